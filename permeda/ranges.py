@@ -1,0 +1,58 @@
+"""Seeds and instances as people abbreviate them: `42,2026-2029` and `ta001-020`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import Any
+
+from permeda.errors import InputError
+
+MAX_SEEDS = 1_000_000
+
+
+def parse_seeds(seeds: str | int | Iterable[str | int]) -> list[int]:
+    """The seeds in `7`, `"1-10"`, `"42,2026-2029"` or a list of those, each once."""
+    parts = seeds.split(",") if isinstance(seeds, str) else seeds if isinstance(seeds, Iterable) else [seeds]
+    found: list[int] = []
+    for part in parts:
+        span = _seed_span(part)
+        if len(found) + span.stop - span.start > MAX_SEEDS:
+            raise InputError(f"Too many seeds: the limit is {MAX_SEEDS:,}.")
+        found += span
+    if not found:
+        raise InputError("Give at least one seed.")
+    return list(dict.fromkeys(found))
+
+
+def _seed_span(part: object) -> range:
+    match = re.fullmatch(r"\s*(\d{1,18})\s*(?:-\s*(\d{1,18})\s*)?", str(part))
+    if not match or not isinstance(part, str | Integral):
+        raise InputError(f"'{part}' is not a seed. Give whole numbers from 0, as in 42 or 1-10 or 7,8,9.")
+    return _span(part, int(match[1]), int(match[2] or match[1]))
+
+
+def expand_instances(instances: Any) -> list[Any]:
+    """A flat list, with Taillard ranges spelt out. Paths and problems pass through."""
+    return list(_flatten(instances))
+
+
+def _flatten(item: Any) -> Iterator[Any]:
+    if isinstance(item, str):
+        parts = re.split(r"\s*[,;]\s*", item.strip().lower())
+        spans = [re.fullmatch(r"ta(\d{1,3})(?:-(?:ta)?(\d{1,3}))?", part) for part in parts]
+        if not all(spans):
+            yield item
+            return
+        for span in filter(None, spans):
+            yield from (f"ta{number:03}" for number in _span(item, int(span[1]), int(span[2] or span[1])))
+    elif isinstance(item, Iterable):
+        for part in item:
+            yield from _flatten(part)
+    else:
+        yield item
+
+
+def _span(text: object, first: int, last: int) -> range:
+    if last < first:
+        raise InputError(f"The range '{text}' runs backwards.")
+    return range(first, last + 1)
