@@ -1,0 +1,69 @@
+// Sortable tables and figures that zoom, by mouse or keyboard.
+(() => {
+  const LONG_TEXT = 44;
+
+  function onActivate(element, action) {
+    element.tabIndex = 0;
+    element.addEventListener("click", (event) => {
+      event.preventDefault();
+      action();
+    });
+    element.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      action();
+    });
+  }
+
+  function sortKey(cell) {
+    const text = (cell?.dataset.sort ?? cell?.textContent ?? "").trim();
+    if (/^(|nan|[-–—])$/i.test(text)) return null;
+    const number = parseFloat(text.replaceAll(",", "").replace("−", "-"));
+    return Number.isNaN(number) ? text : number;
+  }
+
+  function sortBy(table, header, column) {
+    const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+    header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const rows = [...table.tBodies[0].rows].map((row) => [sortKey(row.cells[column]), row]);
+    rows.sort(([a], [b]) => {
+      if (a === null || b === null) return (a === null) - (b === null); // blanks go last either way
+      if (typeof a === "number" && typeof b === "number") return sign * (a - b);
+      return sign * String(a).localeCompare(String(b), "en", { numeric: true });
+    });
+    table.tBodies[0].append(...rows.map(([, row]) => row));
+  }
+
+  function makeSortable(table) {
+    const filledTo = []; // per column, the header row below its last cell: spans shift later cells
+    [...(table.tHead?.rows ?? [])].forEach((row, depth, rows) => {
+      let next = 0;
+      for (const header of row.cells) {
+        while (filledTo[next] > depth) next++;
+        const column = next;
+        for (; next < column + header.colSpan; next++) filledTo[next] = depth + header.rowSpan;
+        if (depth + header.rowSpan === rows.length) onActivate(header, () => sortBy(table, header, column));
+      }
+    });
+  }
+
+  function zoom(image) {
+    const dialog = Object.assign(document.createElement("dialog"), { className: "zoom" });
+    dialog.append(Object.assign(new Image(), { src: image.src, alt: image.alt }));
+    dialog.addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => dialog.remove());
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+
+  document.addEventListener("DOMContentLoaded", () => {
+    document.querySelectorAll("table.results").forEach(makeSortable);
+    for (const cell of document.querySelectorAll("table.results td")) {
+      cell.classList.toggle("wraps", cell.textContent.length > LONG_TEXT);
+    }
+    for (const image of document.querySelectorAll("figure img, .cell_output img")) {
+      onActivate(image, () => zoom(image));
+    }
+  });
+})();

@@ -1,0 +1,27 @@
+# A chapter is chapters/NAME.py, parameters/NAME.yml and one line here.
+format: jb-book
+root: welcome
+parts:
+  - caption: Problem and methods
+    chapters:
+      - file: objectives
+      - file: coin
+      - file: comparators
+  - caption: The study's evidence
+    chapters:
+      - file: scalar
+      - file: pareto
+      - file: rose
+      - file: care
+      - file: ex-coin
+      - file: replication
+  - caption: Beyond the study
+    chapters:
+      - file: claims
+  - caption: Manual
+    chapters:
+      - file: manual/building
+      - file: manual/publishing
+  - caption: Sources
+    chapters:
+      - file: references

@@ -1,0 +1,3 @@
+from permeda.cli import main
+
+main(prog_name="permeda")

@@ -1,0 +1,110 @@
+"""Run one notebook with papermill, in a kernel of this very Python."""
+
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import KernelManager
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode
+
+from permeda.build import BuildError
+from permeda.build.parameters import Plan
+
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+class OwnKernel(KernelSpecManager):
+    """Ignores installed kernels: a user's `python3` may be another environment."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        # Without history, kernels side by side do not contend for IPython's database.
+        options = ["-f", "{connection_file}", "--HistoryManager.enabled=False"]
+        return KernelSpec(argv=[sys.executable, "-m", "permeda.build.kernel", *options], language="python")
+
+
+class Kernels:
+    """The kernels that are running, so that one thread can stop them all."""
+
+    def __init__(self) -> None:
+        self._running: set[KernelManager] = set()
+        self._stopped = False
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def start(self, environment: dict[str, str]) -> Iterator[KernelManager]:
+        with tempfile.TemporaryDirectory() as folder:
+            kernel = KernelManager(
+                kernel_spec_manager=OwnKernel(),
+                client_class="jupyter_client.asynchronous.AsyncKernelClient",
+                connection_file=str(Path(folder, "kernel.json")),
+            )
+            if sys.platform != "win32":  # no ports for builds to race over
+                kernel.transport, kernel.ip = "ipc", str(Path(folder, "socket"))
+            with self._lock:
+                if self._stopped:
+                    raise BuildError("The build was stopped.")
+                kernel.start_kernel(env=environment, stdout=subprocess.DEVNULL)
+                self._running.add(kernel)
+            try:
+                yield kernel
+            finally:
+                with self._lock:
+                    self._running.remove(kernel)
+                kernel.shutdown_kernel(now=True)  # ends its whole process group
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            for kernel in self._running:
+                kernel.signal_kernel(signal.SIGTERM)
+
+
+def execute(plan: Plan, kernel: KernelManager) -> NotebookNode:
+    """The executed notebook, or a BuildError that names the cell."""
+    started: list[NotebookNode] = []
+
+    def failure(cause: str) -> BuildError:
+        number = sum("injected-parameters" not in cell.metadata.get("tags", []) for cell in started)
+        lines = started[-1].source.splitlines() if started else []
+        excerpt = "".join(f"\n    {line}" for line in lines[:6])
+        return BuildError(f"Chapter '{plan.name}' failed in cell {number}:{excerpt}\n{cause}")
+
+    def on_error(cell: NotebookNode, execute_reply: dict[str, Any], **_: Any) -> None:
+        # Raised from here, since papermill takes `sys.exit(0)` for success.
+        error = execute_reply["content"]
+        if error["ename"] in ("InputError", "OSError", "SystemExit"):
+            raise failure(f"{error['ename']}: {error['evalue']}")
+        if "raises-exception" not in cell.metadata.get("tags", []):
+            raise failure(re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error["traceback"])))
+
+    plan.notebook.metadata.kernelspec = KERNEL
+    try:
+        notebook = papermill.execute_notebook(
+            plan.notebook,
+            None,
+            parameters=plan.parameters,
+            progress_bar=False,
+            km=kernel,
+            start_timeout=300,
+            on_cell_start=lambda cell, **_: started.append(cell),
+            on_cell_error=on_error,
+        )
+    except DeadKernelError as error:
+        raise failure("Its kernel died, perhaps for lack of memory.") from error
+    # These hold times and paths of this machine. Jupytext's would pair the download with a missing file.
+    for key in "papermill", "jupytext":
+        notebook.metadata.pop(key, None)
+    for cell in notebook.cells:
+        cell.metadata.pop("papermill", None)
+        cell.metadata.pop("execution", None)
+    return notebook

@@ -1,0 +1,112 @@
+"""Executed notebooks and the book's pages to a website, with Jupyter Book's configuration and theme."""
+
+import html
+import io
+import re
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_book.config import get_final_config
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from permeda.build import BuildError
+from permeda.build.folder import FRONT_PAGE, BuildFolder, notebook_file
+from permeda.build.project import Project, copy_file, copy_folder
+
+# Thebe's scripts throw on every page. The others only cost time.
+UNUSED_EXTENSIONS = {"sphinx_thebe", "sphinx_comments", "sphinx_jupyterbook_latex"}
+UNUSED_SETTINGS = ("thebe_config", "comments_config", "use_jupyterbook_latex", "use_multitoc_numbering")
+PRESET_NOTICES = {
+    "quick": "Quick preset: small grids that check the machinery. These numbers are not the study's evidence.",
+    "full": "Full preset: the follow-up experiments run on larger grids than in the default build.",
+}
+
+
+def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) -> None:
+    """Write site/ in the stage. Any warning fails the build."""
+    source, site = folder.scratch / "source", folder.stage / "site"
+    built = manifest["chapters"]
+    absent = [page for page in project.chapters + project.unwritten if page not in built]
+    copy_folder(project.book, source)
+    for name in "tables", "figures", "runs":
+        copy_folder(folder.stage / name, source / name)
+    for file in folder.stage.glob("*.csv"):
+        copy_file(file, source / file.name)
+    for chapter in built:
+        copy_file(folder.stage / notebook_file(chapter), source / "downloads" / f"{chapter}.ipynb")
+        _write_page(folder.stage / notebook_file(chapter), source / f"{chapter}.ipynb")
+    for page in absent:
+        _write_placeholder(project, page, source / f"{page}.md")
+
+    def announce(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
+        context["theme_announcement"] = html.escape(notice(built.get(page, manifest)))
+
+    config = _sphinx_config(project, source, partial=bool(absent))
+    warnings = io.StringIO()
+    try:
+        with patch_docutils(None), docutils_namespace():
+            trees = folder.scratch / "doctrees"
+            # Sphinx writes beside its output folder too, so that stays out of the stage until it is done.
+            app = Sphinx(source, None, folder.scratch / "html", trees, "html", config, None, warnings)
+            app.connect("html-page-context", announce)
+            app.build(force_all=True)
+    except SphinxError as error:
+        warnings.write(str(error))
+    if text := re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue()).strip():
+        raise BuildError(f"The site has faults:\n{text.replace(f'{source}/', '')}")
+    (folder.scratch / "html").rename(site)
+    copy_file(site / f"{project.pages[0]}.html", folder.stage / FRONT_PAGE)
+    (site / ".nojekyll").touch()  # else GitHub Pages drops _static/
+
+
+def notice(origin: dict[str, Any]) -> str:
+    """What a reader must know before taking a page for the study."""
+    changes = f"Built with {'; '.join(origin['overrides'])}." if origin["overrides"] else ""
+    return f"{PRESET_NOTICES.get(origin['preset'], '')} {changes}".strip()
+
+
+def _write_page(executed: Path, page: Path) -> None:
+    notebook = nbformat.read(executed, as_version=4)
+    for cell in notebook.cells:
+        tags = cell.metadata.setdefault("tags", [])
+        if "parameters" in tags:
+            tags.append("remove-cell")  # the injected cell after it holds the values that were used
+        elif cell.cell_type == "code" and not any(
+            tag.startswith(("hide-", "remove-", "show-")) for tag in tags
+        ):
+            tags.append("hide-input")
+    nbformat.write(notebook, page)
+
+
+def _write_placeholder(project: Project, name: str, page: Path) -> None:
+    text = project.notebook(name).read_text(encoding="utf-8") if name in project.chapters else ""
+    title = re.search(r"^# # (.+)", text, re.MULTILINE)
+    page.parent.mkdir(parents=True, exist_ok=True)
+    page.write_text(
+        f"# {title[1] if title else name}\n\nThis build leaves the chapter out. "
+        f"To add it, run `permeda build {name}` with the same options.\n",
+        encoding="utf-8",
+    )
+
+
+def _sphinx_config(project: Project, source: Path, partial: bool) -> dict[str, Any]:
+    settings = deepcopy(project.config)
+    if not settings.get("repository", {}).get("url"):
+        settings["launch_buttons"] = {"binderhub_url": ""}
+    config, _ = get_final_config(
+        user_yaml=settings, cli_config={"latex_individualpages": False}, sourcedir=source, validate=False
+    )
+    config["extensions"] = [name for name in config["extensions"] if name not in UNUSED_EXTENSIONS]
+    for name in UNUSED_SETTINGS:
+        config.pop(name, None)
+    config["external_toc_path"] = str(source / "_toc.yml")
+    config["exclude_patterns"] = [*config.get("exclude_patterns", []), "downloads", "_static"]
+    config["html_css_files"] = sorted(set(config["html_css_files"]) - {config["katex_css_path"]})
+    config["nitpicky"] = not partial
+    if partial:  # links into the chapters that were left out have no target
+        config["suppress_warnings"] += ["ref", "myst.xref_missing"]
+    return config
