@@ -1,0 +1,67 @@
+"""What each metric is called, which way is better, and how it is printed."""
+
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Literal
+
+from permeda.errors import InputError
+
+DIGITS = 9  # values that agree to this many decimals are tied: the rest is summation noise
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    better: Literal["lower", "higher", None] = None
+    format: str = ".3f"
+    bounds: tuple[float, float] = (0, inf)
+
+
+METRICS = {
+    "place": Metric("Place", "lower", ".0f"),
+    "value": Metric("Value", "lower", ",.1f", (-inf, inf)),
+    "rpd": Metric("RPD (%)", "lower"),
+    "excess": Metric("Excess", "lower", ",.1f"),
+    "best_known_gap": Metric("Gap to best known (%)", "lower", ".2f", (-inf, inf)),
+    "pilot_gap": Metric("Gap", "lower"),
+    "rank": Metric("Mean rank", "lower", ".2f", (1, inf)),
+    "win": Metric("Wins", "higher", ".0%", (0, 1)),
+    "hv": Metric("Hypervolume", "higher"),
+    "igd_plus": Metric("IGD+", "lower"),
+    "convergence": Metric("Distance to front", "lower"),
+    "nd_ratio": Metric("Share on front", "higher", bounds=(0, 1)),
+    "spread": Metric("Spread", "lower"),
+    "archive": Metric("Archive size", format=".1f"),
+    "improvement": Metric("Fall in distance (%)", "higher", ".1f", (-inf, 100)),
+    "seconds": Metric("CPU seconds", "lower"),
+    "evaluations": Metric("Evaluations", format=",.0f"),
+}
+
+
+def define_metric(
+    name: str, title: str, better: Literal["lower", "higher", None] = None, format: str = ".3f"
+) -> None:
+    """Give a column of your own a heading, a direction and a format, for tables, tests and plots."""
+    if better not in ("lower", "higher", None):
+        raise InputError(f"better is 'lower', 'higher' or None, not {better!r}.")
+    METRICS[name] = Metric(title, better, format, (-inf, inf))
+
+
+def describe(name: str) -> Metric:
+    """The metric called `name`. `convergence_800` is `convergence` at 800 generations."""
+    if name in METRICS:
+        return METRICS[name]
+    base, _, generations = name.rpartition("_")
+    if base in METRICS and generations.isdigit():
+        return replace(METRICS[base], title=f"{METRICS[base].title}, {generations}")
+    return Metric(name, bounds=(-inf, inf))
+
+
+def sign(name: str) -> int:
+    """The factor that turns the metric into one to minimise."""
+    better = describe(name).better
+    if better is None:
+        raise InputError(
+            f"Neither direction of '{name}' is known to be better. Say which with define_metric."
+        )
+    return 1 if better == "lower" else -1

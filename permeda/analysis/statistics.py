@@ -1,0 +1,122 @@
+"""Tests and effect sizes, blocked by instance: seeds are averaged first, as they are not separate problems.
+
+SciPy's statistics take a second to import, so each function imports what it uses.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from permeda.analysis.metrics import DIGITS, sign
+from permeda.analysis.selection import require, require_balanced, require_one, select
+from permeda.errors import InputError
+
+ALPHA = 0.05
+RESAMPLES = 4999
+
+
+@dataclass(frozen=True)
+class Friedman:
+    """Friedman's statistic and p-value (NaN under three methods), and the mean ranks, best first."""
+
+    statistic: float
+    p: float
+    ranks: pd.Series
+    instances: int
+
+
+def per_instance(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The metric's mean over seeds on one objective: a row per instance, a column per method."""
+    require(scores, ["instance", "method", metric])
+    require_one(scores, "objective")
+    require_balanced(scores, ["method"])
+    if scores[metric].isna().any():
+        raise InputError(f"Some of these runs have no {metric}.")
+    means = scores.groupby(["instance", "method"])[metric].mean().unstack()
+    return means.loc[scores["instance"].unique(), scores["method"].unique()]
+
+
+def friedman(scores: pd.DataFrame, metric: str) -> Friedman:
+    """Do the methods differ at all?"""
+    from scipy.stats import friedmanchisquare
+
+    ranks = (per_instance(scores, metric) * sign(metric)).round(DIGITS).rank(axis=1)
+    if ranks.shape[1] < 3:
+        statistic, p = np.nan, np.nan
+    elif np.ptp(ranks.to_numpy()) == 0:
+        statistic, p = 0.0, 1.0
+    else:
+        statistic, p = friedmanchisquare(*ranks.to_numpy().T)
+    return Friedman(float(statistic), float(p), ranks.mean().sort_values(kind="stable"), len(ranks))
+
+
+def pairwise(
+    scores: pd.DataFrame,
+    metric: str,
+    pairs: Sequence[tuple[str, str]] | None = None,
+    against: str | None = None,
+) -> pd.DataFrame:
+    """Two-sided Wilcoxon tests with Holm's correction: of all pairs, of `pairs`, or of each `against` one.
+
+    A row per pair `a, b`: the mean `difference` a - b and its bootstrap interval `low, high`; `effect`, the
+    rank-biserial correlation, from -1 to 1 and positive when a is better; `p`, `p_holm`, `instances`; and
+    `winner`, the better method if `p_holm` is under 0.05, else "".
+    """
+    if pairs is None and against is not None:
+        pairs = [(name, against) for name in scores["method"].unique() if name != against]
+    elif pairs is None:
+        pairs = list(combinations(scores["method"].unique(), 2))
+    if not pairs:
+        raise InputError("A comparison needs at least two methods.")
+    a, b = map(list, zip(*pairs, strict=True))
+    means = per_instance(select(scores, method=a + b), metric)
+    differences = (means[a].to_numpy() - means[b].to_numpy()).round(DIGITS).T
+    signed_ranks = pd.DataFrame(np.abs(differences)).replace(0, np.nan).rank(axis=1) * np.sign(differences)
+    effect = (-sign(metric) * signed_ranks.sum(axis=1) / signed_ranks.abs().sum(axis=1)).fillna(0) + 0.0
+    p = np.array([_wilcoxon(row[row != 0]) for row in differences])
+    low, high = bootstrap(differences)
+    frame = pd.DataFrame({"a": a, "b": b, "difference": differences.mean(axis=1), "low": low, "high": high})
+    frame = frame.assign(effect=effect, p=p, p_holm=holm(p), instances=len(means))
+    return frame.assign(winner=np.where(frame["p_holm"] < ALPHA, np.where(effect > 0, a, b), ""))
+
+
+def holm(p: Any) -> np.ndarray:
+    """Holm's step-down adjustment of a family of p-values."""
+    order = np.argsort(p, kind="stable")
+    adjusted = np.maximum.accumulate(np.asarray(p)[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)[np.argsort(order)]
+
+
+def bootstrap(values: Any, seed: int = 0) -> tuple[Any, Any]:
+    """The 95% percentile interval of the mean along the last axis. NaN for a single value."""
+    from scipy import stats
+
+    values = np.asarray(values, dtype=float)
+    if values.shape[-1] < 2:
+        return (np.full(values.shape[:-1], np.nan)[()],) * 2
+    result = stats.bootstrap(
+        (values,), np.mean, axis=-1, method="percentile", n_resamples=RESAMPLES, batch=500, rng=seed
+    )
+    return result.confidence_interval.low, result.confidence_interval.high
+
+
+def performance_profile(scores: pd.DataFrame, metric: str = "value") -> pd.DataFrame:
+    """The `share` of instances on which each `method` is within a `ratio` of the best method's mean."""
+    means = per_instance(scores, metric).round(DIGITS)
+    if (means < 0).any(axis=None):
+        raise InputError(f"A performance profile takes ratios, so {metric} cannot be negative.")
+    best = means.min(axis=1) if sign(metric) > 0 else means.max(axis=1)
+    ratios = (means.div(best, axis=0) ** sign(metric)).fillna(1)  # 0/0: both are best
+    steps = ratios.melt(var_name="method", value_name="ratio")
+    steps["share"] = steps.groupby("method")["ratio"].rank(method="max", pct=True)
+    return steps.drop_duplicates().sort_values("ratio", kind="stable", ignore_index=True)
+
+
+def _wilcoxon(differences: np.ndarray) -> float:
+    from scipy.stats import wilcoxon
+
+    return float(wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
