@@ -1,0 +1,5 @@
+"""Tables, figures, prose and LaTeX for the book's chapters."""
+
+from permeda.report.chapter import Chapter
+
+__all__ = ["Chapter"]

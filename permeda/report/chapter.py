@@ -1,0 +1,211 @@
+"""A chapter: its runs, tables, figures and sentences, shown on the page and written for the paper."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from inspect import cleandoc
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+import permeda
+from permeda.analysis import study
+from permeda.analysis.selection import select
+from permeda.analysis.summary import long_form, within_range
+from permeda.errors import InputError
+from permeda.report import notes, records
+from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
+from permeda.report.layout import Panel, is_summary, plain_panels, summary_panels
+from permeda.report.page import Page
+from permeda.report.printing import html_table, latex_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+RUN_KEY = ["method", "method_settings", "instance", "objective", "seed", "population", "generations"]
+PAIRS = ["objective", "instance", "method", "metric", "value", "low", "high", "min", "max", "reported"]
+
+
+class Chapter:
+    """Opens a chapter and states its `parameters`. `name` is that of its notebook, without `.py`.
+
+    Captions and sentences are MyST: pass any name in them through `prose.text` or `prose.names`. Cells, alt
+    text and macros are plain text.
+    """
+
+    def __init__(self, name: str, /, **parameters: object) -> None:
+        self.name = records.check_id(name)
+        self.out = Path(os.environ.get("PERMEDA_OUT", "outputs/notebook"))
+        self._page = Page("PERMEDA_OUT" in os.environ, self.out)
+        self._seen: set[tuple[object, ...]] = set()
+        self.record: records.Record = {"name": name, "files": [], "exhibits": []}
+        self.record |= {"replications": {}, "macros": {}, "findings": {}}
+        self._commit()
+        folded = self._page.folded("Seeds and parameters", notes.parameters(parameters)) if parameters else ""
+        notebook = self._page.download("Download this chapter's notebook", f"downloads/{name}.ipynb")
+        self._page.show(folded, self._page.note(notebook) if self._page.in_book else "")
+
+    def runs(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
+        """`permeda.experiment`, with the grid stated on the page and each run added to the chapter's CSV."""
+        runs = permeda.experiment(*args, **kwargs)
+        keys = list(zip(*(runs[column].tolist() for column in RUN_KEY), strict=True))
+        new = runs[[key not in self._seen for key in keys]]
+        fronts = [json.dumps(r.values.tolist()) if len(r.objectives) > 1 else "" for r in new["result"]]
+        rows = csv_text(new.drop(columns="result").assign(front=fronts), header=not self._seen)
+        path = f"runs/{self.name}.csv"
+        with self._path(path).open("ab" if self._seen else "wb") as file:
+            file.write(rows.encode())
+        self._seen.update(keys)
+        self._commit()
+        self._page.show(self._page.note(f"{notes.grid(runs)} {self._page.download('Per-run CSV', path)}"))
+        return runs
+
+    def say(self, markdown: str) -> None:
+        """Show computed MyST. Indentation common to its lines is dropped."""
+        self._page.show(cleandoc(markdown))
+
+    def finding(self, key: str, markdown: str) -> None:
+        """Say one sentence or two, and keep them under `key` for the summary chapters."""
+        self.record["findings"][key] = one_line(markdown)
+        self._commit()
+        self.say(markdown)
+
+    def macro(self, name: str, value: object, format: str = "") -> None:
+        """Export a headline number or name as the LaTeX command `\\pm<Name>`."""
+        if not re.fullmatch("[A-Za-z]+", name):
+            raise InputError(f"'{name}' cannot name a LaTeX macro. Use letters only.")
+        self.record["macros"][f"pm{name[0].upper()}{name[1:]}"] = latex(f"{value:{format}}")
+        self._commit()
+
+    def table(
+        self,
+        frame: pd.DataFrame,
+        id: str,
+        caption: str,
+        best: Mapping[str, str] | None = None,
+        formats: Mapping[str, str] | None = None,
+    ) -> None:
+        """Show a summary with its intervals and best values, or any other frame as it stands.
+
+        For the latter, `best` maps columns to "min" or "max", and `formats` maps them to specs like ".2f".
+        """
+        if id in study.PROTOCOLS:
+            raise InputError(f"'{id}' is one of the study's tables. Make it with chapter.reported.")
+        if is_summary(frame):
+            if best or formats:
+                raise InputError(
+                    "A summary takes its best values and formats from its metrics: see define_metric."
+                )
+            self._table(id, caption + notes.intervals(frame), summary_panels(frame), long_form(id, frame))
+        else:
+            frame = frame.reset_index(drop=not any(frame.index.names))
+            self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame.round(6))
+
+    def reported(
+        self, table: str, runs: pd.DataFrame, caption: str, suffix: str = "", metrics: Sequence[str] = ()
+    ) -> pd.DataFrame:
+        """Show one of the study's tables, from `runs`, beside the printed values, and return its summary.
+
+        A repeat or a variant needs a `suffix` for its id. `metrics` limits the columns shown, not the CSV.
+        """
+        ours = study.replicate(table, runs, suffix)
+        shown = select(ours.summary, metric=metrics) if metrics else ours.summary
+        seeds = runs["seed"].nunique()
+        caption += notes.intervals(shown)
+        self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds))
+        pairs = ours.pairs.assign(within=within_range(ours.summary)["within"])
+        self.record["replications"][ours.id] = {
+            "table": table,
+            "about": [
+                {"matches": ours.matches, "differences": ours.differences, "suffix": suffix, "seeds": seeds}
+            ],
+            "agreement": records.rows(ours.agreement),
+            "pairs": records.rows(pairs[[*PAIRS, "within"]]),
+        }
+        self._commit()
+        return ours.summary
+
+    def figure(self, figure: "Figure | Axes", id: str, caption: str, alt: str) -> None:
+        """Show a figure, or that of some axes, and save it as SVG for the site and PDF for the paper."""
+        from permeda.report.plots.canvas import save
+
+        if not alt.strip():
+            raise InputError(f"Figure '{id}' needs alt text that says what it shows.")
+        title = self._number("figure", id)
+        svg, pdf = f"figures/{id}.svg", f"paper/figures/{id}.pdf"
+        inches = save(figure, self._path(svg), self._path(pdf))
+        self._exhibit("figure", id).update(caption=myst_to_latex(caption), inches=inches)
+        self._commit()
+        self._page.figure(svg, f"**{title}.** {one_line(caption)}", alt, f"figure-{id}", inches)
+
+    def csv(self, frame: pd.DataFrame, id: str) -> str:
+        """Write ID.csv at the top of the build, and return a link to it."""
+        path = f"{records.check_id(id)}.csv"
+        self._path(path).write_bytes(csv_text(frame.round(6)).encode())
+        self._commit()
+        return self._page.download(path, path)
+
+    def link(self, title: str, label: str) -> str:
+        """A link to `table-ID` or `figure-ID`, on any page. The book fails to build if there is none."""
+        return f"[{title}](#{label})" if self._page.in_book else title
+
+    def findings(self) -> dict[str, dict[str, str]]:
+        """Every chapter's findings, by chapter and key."""
+        return {name: record["findings"] for name, record in records.read_records(self.out).items()}
+
+    def replications(self) -> pd.DataFrame:
+        """A row for each table that any chapter made with `reported`."""
+        return self._collect("about", ["matches", "differences", "suffix", "seeds"])
+
+    def agreements(self) -> pd.DataFrame:
+        """A row for each objective of those that follow the study's protocol."""
+        return self._collect("agreement", study.AGREEMENT)
+
+    def pairs(self) -> pd.DataFrame:
+        """A row for each of their values that the study also printed."""
+        return self._collect("pairs", [*PAIRS, "within"]).astype(dict.fromkeys(PAIRS[4:], float))
+
+    def _collect(self, part: str, columns: list[str]) -> pd.DataFrame:
+        return records.collect(records.read_records(self.out), part, columns)
+
+    def _table(self, id: str, caption: str, panels: list[Panel], data: pd.DataFrame, note: str = "") -> None:
+        title = self._number("table", id)
+        csv, tex = f"tables/{id}.csv", f"paper/tables/{id}.tex"
+        self._path(csv).write_bytes(csv_text(data).encode())
+        self._path(tex).write_bytes(latex_table(panels, myst_to_latex(caption), f"tab:{id}").encode())
+        self._commit()
+        footer = self._page.note(f"{note}\n\n{self._page.download('CSV', csv)}".strip())
+        self._page.show(
+            f"**{title}.** {one_line(caption)}", *map(html_table, panels), footer, label=f"table-{id}"
+        )
+
+    def _number(self, kind: str, id: str) -> str:
+        """`Table 3`. By hand, a cell that is run again keeps its number."""
+        ids = [exhibit["id"] for exhibit in self.record["exhibits"] if exhibit["kind"] == kind]
+        if records.check_id(id) not in ids:
+            ids.append(id)
+            self.record["exhibits"].append({"kind": kind, "id": id})
+        elif self._page.in_book:
+            raise InputError(
+                f"This chapter already has a {kind} '{id}'. Give the second another id or a suffix."
+            )
+        return f"{kind.capitalize()} {ids.index(id) + 1}"
+
+    def _exhibit(self, kind: str, id: str) -> records.Record:
+        return next(entry for entry in self.record["exhibits"] if (entry["kind"], entry["id"]) == (kind, id))
+
+    def _path(self, relative: str) -> Path:
+        if relative not in self.record["files"]:
+            self.record["files"].append(relative)
+        (self.out / relative).parent.mkdir(parents=True, exist_ok=True)
+        return self.out / relative
+
+    def _commit(self) -> None:
+        """Replace the record in one step, since another chapter may be reading it."""
+        path = self._path(f"records/{self.name}.json")
+        draft = path.with_suffix(".draft")
+        draft.write_bytes(json.dumps(self.record).encode())
+        draft.replace(path)
