@@ -29,7 +29,7 @@ def private_folders(private_session, tmp_path_factory, monkeypatch):
 
 def _redirect(patch, folder):
     patch.setenv("PERMEDA_STORE", str(folder / "runs"))
-    patch.setenv("PERMEDA_OUT", str(folder / "out"))
+    patch.chdir(folder)  # outputs/ is relative
 
 
 class TinyProject:

@@ -1,6 +1,6 @@
 // Sortable tables and figures that zoom, by mouse or keyboard.
 (() => {
-  const LONG_TEXT = 44;
+  const LONG_TEXT = 36;
 
   function onActivate(element, action) {
     element.tabIndex = 0;
@@ -53,6 +53,7 @@
     dialog.append(Object.assign(new Image(), { src: image.src, alt: image.alt }));
     dialog.addEventListener("click", () => dialog.close());
     dialog.addEventListener("close", () => dialog.remove());
+    dialog.addEventListener("keydown", (event) => event.stopPropagation()); // Sphinx would swallow Escape
     document.body.append(dialog);
     dialog.showModal();
   }

@@ -23,7 +23,7 @@ def estimate(plans: list[Plan], earlier: list[Path], jobs: int) -> str:
     if unmeasured:
         seconds += _seconds_per_evaluation() * sum(evaluations(plan.parameters) for plan in unmeasured)
         basis = (
-            f"No earlier build has timed {len(unmeasured)} of the chapters, so for those it is one grid each, "
+            f"No earlier build has timed {len(unmeasured)} of the chapters, so those count one grid each, "
             "at the speed of a run timed just now: expect several times as long."
         )
     minutes = max(1, round(seconds / jobs / 60))

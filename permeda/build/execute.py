@@ -82,7 +82,7 @@ def execute(plan: Plan, kernel: KernelManager) -> NotebookNode:
     def on_error(cell: NotebookNode, execute_reply: dict[str, Any], **_: Any) -> None:
         # Raised from here, since papermill takes `sys.exit(0)` for success.
         error = execute_reply["content"]
-        if error["ename"] in ("InputError", "OSError", "SystemExit"):
+        if error["ename"] in ("InputError", "StoreError", "OSError", "SystemExit"):
             raise failure(f"{error['ename']}: {error['evalue']}")
         if "raises-exception" not in cell.metadata.get("tags", []):
             raise failure(re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error["traceback"])))

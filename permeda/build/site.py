@@ -21,7 +21,7 @@ from permeda.build.project import Project, copy_file, copy_folder
 UNUSED_EXTENSIONS = {"sphinx_thebe", "sphinx_comments", "sphinx_jupyterbook_latex"}
 UNUSED_SETTINGS = ("thebe_config", "comments_config", "use_jupyterbook_latex", "use_multitoc_numbering")
 PRESET_NOTICES = {
-    "quick": "Quick preset: small grids that check the machinery. These numbers are not the study's evidence.",
+    "quick": "Quick preset: small grids to check the machinery. These numbers are not the study's evidence.",
     "full": "Full preset: the follow-up experiments run on larger grids than in the default build.",
 }
 
@@ -32,7 +32,7 @@ def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) 
     built = manifest["chapters"]
     absent = [page for page in project.chapters + project.unwritten if page not in built]
     copy_folder(project.book, source)
-    for name in "tables", "figures", "runs":
+    for name in "tables", "figures", "runs", "paper":
         copy_folder(folder.stage / name, source / name)
     for file in folder.stage.glob("*.csv"):
         copy_file(file, source / file.name)
@@ -73,8 +73,8 @@ def _write_page(executed: Path, page: Path) -> None:
     notebook = nbformat.read(executed, as_version=4)
     for cell in notebook.cells:
         tags = cell.metadata.setdefault("tags", [])
-        if "parameters" in tags:
-            tags.append("remove-cell")  # the injected cell after it holds the values that were used
+        if {"parameters", "injected-parameters"} & set(tags):
+            tags.append("remove-cell")  # the chapter states them, and its download has both cells
         elif cell.cell_type == "code" and not any(
             tag.startswith(("hide-", "remove-", "show-")) for tag in tags
         ):
