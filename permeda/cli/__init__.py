@@ -14,6 +14,10 @@ from permeda.errors import InputError
 INTERRUPTED = 130
 
 
+class Refusal(click.ClickException):
+    exit_code = 2  # as for a bad option
+
+
 class Commands(click.Group):
     """Turns the errors that a user can mend into one line and an exit code."""
 
@@ -21,9 +25,7 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            refusal = click.ClickException(str(error))
-            refusal.exit_code = click.UsageError.exit_code
-            raise refusal from error
+            raise Refusal(str(error)) from error
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "errno", None) == errno.EPIPE:
                 raise  # click ends quietly when the reader has gone, as with `| head`
