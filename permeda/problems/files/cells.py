@@ -1,0 +1,162 @@
+"""A file as numbered lines of cells, and a cell as a processing time."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from permeda.errors import InputError
+
+MAX_BYTES = 64 * 2**20
+MAX_CELLS = 11_000_000
+
+is_number = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?").fullmatch
+is_missing = re.compile(r"|[-?.]+|n/?a|nan|null|none|-?inf(inity)?|#\S+[!?]|#n/a", re.I).fullmatch
+_COMMENT = re.compile(r"\s*(#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|%|```|sep=.$)")
+_JOINED_NUMBERS = re.compile(r"\d[\s,;|]+[-.]?\d")
+
+
+@dataclass(frozen=True)
+class Line:
+    """The cells of one line, and its number in the file."""
+
+    number: int
+    cells: list[str]
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return [cell for cell in self.cells if is_number(cell)]
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"line {self.number}: {cause}")
+
+
+def parse_time(cell: str, line: int) -> float:
+    """The processing time in a cell of the given line."""
+    if not is_number(cell):
+        cause = f"'{cell[:40]}' is not a number" if cell else "a processing time is missing"
+        raise InputError(f"line {line}: {cause}.")
+    time = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    if not 0 <= time < float("inf"):
+        raise InputError(f"line {line}: the time {cell[:40]} is {'negative' if time < 0 else 'too large'}.")
+    return time
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Whether the cells read 0, 1, 2, ... or 1, 2, 3, ..."""
+    values = [
+        float(cell.replace(",", ".")) if cell[:1].isdigit() and is_number(cell) else -1 for cell in cells
+    ]
+    return any(values == list(range(first, first + len(cells))) for first in (0, 1))
+
+
+def unknown_rows(rows: int, columns: int) -> InputError:
+    return InputError(
+        f"nothing says whether the {rows} rows of {columns} times are jobs or machines. "
+        "Give --rows jobs or --rows machines (rows= in Python)."
+    )
+
+
+def agreed_rows(stated: str, asked: str | None) -> str:
+    """What the file states that its rows are, unless the user says otherwise."""
+    if asked not in (None, stated):
+        raise InputError(f"the file's labels or layout say that its rows are {stated}, not {asked}.")
+    return stated
+
+
+def read_sheets(file: Path) -> list[list[Line]]:
+    """The non-empty lines of a text file, or of each sheet of a workbook."""
+    with file.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_BYTES // 2**20} MB.")
+    if file.suffix.lower() in (".xls", ".ods"):
+        raise InputError("save this workbook as .xlsx or CSV.")
+    return _workbook(data) if file.suffix.lower() in (".xlsx", ".xlsm") else [_text(data)]
+
+
+def _workbook(data: bytes) -> list[list[Line]]:
+    from openpyxl import load_workbook
+
+    try:
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # Some writers state too small a range.
+        sheets = [_lines(enumerate(sheet.values, 1)) for sheet in book.worksheets]
+    except Exception as error:  # A damaged workbook fails in the zip, XML or cell layer.
+        raise InputError(f"the workbook cannot be read: {error}") from None
+    for lines in sheets:
+        _refuse_thousands(lines, ",")
+    return sheets
+
+
+def _text(data: bytes) -> list[Line]:
+    text = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None or "\0" in str(text):
+        raise InputError("this is not plain text. Save it as UTF-8 text, or as .xlsx.")
+    source = ["" if _COMMENT.match(line) else line for line in io.StringIO(str(text), newline=None)]
+    sample = [line[:400] for line in source if line.strip()][:200]
+    separator = min("\t;|, ", key=lambda candidate: _misfit(_lines(_split(sample, candidate, strict=False))))
+    lines = _lines(_split(source, separator, strict=True))
+    _refuse_thousands(lines, ",." if separator == ";" else ",")
+    return lines
+
+
+def _split(source: list[str], separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    if separator == " ":
+        yield from enumerate((re.sub(r"\s(#\s|//).*", "", line).split() for line in source), 1)
+        return
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            # A size line such as "20 5" keeps its spaces above rows that use another separator.
+            yield (
+                number,
+                cells[0].split() if len(cells) == 1 and re.fullmatch(r"\d+ \d+", cells[0]) else cells,
+            )
+            number = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(f"line {number}: {error}.") from None
+
+
+def _misfit(lines: list[Line]) -> tuple[int, int]:
+    """The right separator leaves no numbers joined, and splits the most lines."""
+    joined = (_JOINED_NUMBERS.findall(cell) for line in lines for cell in line.cells if not is_number(cell))
+    return sum(map(len, joined)), -sum(
+        len(line.cells) > 1 and len(line.numbers) * 2 >= len(line.filled) for line in lines
+    )
+
+
+def _lines(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Line]:
+    lines, count = [], 0
+    for number, row in rows:
+        cells = ["" if cell is None else unicodedata.normalize("NFC", str(cell)).strip() for cell in row]
+        if (count := count + len(cells)) > MAX_CELLS:
+            raise InputError(f"there are more cells than the limit of {MAX_CELLS:,}.")
+        if any(cell.strip("-=+:_") for cell in cells):
+            lines.append(Line(number, cells))
+    return lines
+
+
+def _refuse_thousands(lines: list[Line], marks: str) -> None:
+    """1,234 is a decimal only beside a number, such as 1,5, that cannot be grouped thousands."""
+    for mark in marks:
+        marked = [(line, cell) for line in lines for cell in line.numbers if mark in cell]
+        if marked and all(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell) for _, cell in marked):
+            line, cell = marked[0]
+            raise line.error(
+                f"'{cell}' could be a decimal or thousands. Write {cell.replace(mark, '')} for thousands, "
+                f"or {cell}0 for a decimal."
+            )
