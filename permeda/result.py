@@ -33,7 +33,8 @@ class Result:
 
     def __repr__(self) -> str:
         best = ", ".join(
-            f"{name} {value:.12g}" for name, value in zip(self.objectives, self.values.min(axis=0), strict=True)
+            f"{name} {value:.12g}"
+            for name, value in zip(self.objectives, self.values.min(axis=0), strict=True)
         )
         points = f"{len(self.values)} non-dominated orders, best " if len(self.objectives) > 1 else ""
         return f"<Result: {points}{best} after {self.evaluations:,} evaluations>"

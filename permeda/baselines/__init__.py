@@ -1,0 +1,1 @@
+"""Methods from outside the study, to measure it against."""

@@ -1,0 +1,1 @@
+"""Building blocks of the compiled code: the compiler's settings, vectors, random numbers, sorting."""

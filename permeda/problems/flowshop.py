@@ -1,0 +1,108 @@
+"""The permutation flow shop."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from permeda.errors import InputError
+from permeda.kernels.simd import LANES
+from permeda.problems.problem import MAX_JOBS, Problem, as_orders
+from permeda.problems.schedule import pack, schedule
+
+OBJECTIVES = ("makespan", "flow_time", "idle_time")
+MAX_MACHINES = 1000
+
+
+class FlowShop(Problem):
+    """Jobs that visit every machine in turn, all in one order, with unlimited buffers.
+
+    The job at position i leaves machine k at C(i,k) = max(C(i-1,k), C(i,k-1)) + p(job, k). `makespan` is
+    the last completion, `flow_time` the sum of completions on the last machine, and `idle_time` the time
+    that machines wait between their first start and their last completion.
+
+    Args:
+        times: The processing times p, a row for each job and a column for each machine.
+    """
+
+    def __init__(
+        self,
+        times: Any,
+        name: str = "",
+        job_names: Sequence[str] | None = None,
+        machine_names: Sequence[str] | None = None,
+    ) -> None:
+        self.times = self.definition = _checked_times(times)
+        self.jobs, self.machines = self.times.shape
+        self.name = name or f"{self.jobs}x{self.machines}"
+        self.objectives = OBJECTIVES
+        self.best_known = {}
+        self.job_names = _names(job_names, self.jobs, "J")
+        self.machine_names = _names(machine_names, self.machines, "M")
+        self._packed = pack(self.times)
+
+    def __repr__(self) -> str:
+        return f"<FlowShop {self.name}: {self.jobs} jobs, {self.machines} machines>"
+
+    @property
+    def default_objectives(self) -> tuple[str, ...]:
+        return OBJECTIVES[:1]
+
+    def evaluator(self, objectives: Sequence[str]) -> partial[np.ndarray]:
+        return _evaluator(self._packed, objectives)
+
+    def completions(self, order: Any) -> np.ndarray:
+        """C(i,k): when the job at each position (row) leaves each machine (column)."""
+        orders = as_orders([order], self.jobs)
+        found = np.empty(self.times.shape)
+        for machine in range(self.machines):
+            # The recurrence keeps only its last machine's completions, so cut the shop off after each.
+            evaluate = _evaluator(pack(self.times[:, : machine + 1]), OBJECTIVES)
+            evaluate(orders)
+            _, _, scale, _, finished, _ = evaluate.args
+            found[:, machine] = finished[:, 0] / scale
+        return found
+
+
+def _evaluator(packed: tuple[np.ndarray, float, float], objectives: Sequence[str]) -> partial[np.ndarray]:
+    times = packed[0]
+    wanted = np.array([OBJECTIVES.index(name) for name in objectives], np.uint32)
+    scratch = (times.shape[1], LANES)
+    # A fresh copy, as a store or a worker may hand back a read-only array, which would compile anew.
+    return partial(
+        schedule,
+        times.copy(),
+        *packed[1:],
+        wanted,
+        np.empty(scratch, times.dtype),
+        np.empty(scratch, np.int32),
+    )
+
+
+def _checked_times(times: Any) -> np.ndarray:
+    try:
+        table = np.array(times, np.float64, order="C")
+    except (TypeError, ValueError):
+        raise InputError("Times must be numbers, with as many for each job as there are machines.") from None
+    if table.ndim != 2 or not table.size:
+        raise InputError(f"Times must be a table of jobs by machines, but their shape is {table.shape}.")
+    jobs, machines = table.shape
+    if jobs > MAX_JOBS or machines > MAX_MACHINES:
+        raise InputError(f"{jobs} jobs on {machines} machines is past {MAX_JOBS} on {MAX_MACHINES}.")
+    for job, machine in np.argwhere(~np.isfinite(table) | (table < 0))[:1]:
+        raise InputError(
+            f"Job {job + 1} takes {table[job, machine]:g} on machine {machine + 1}: times must be zero or more."
+        )
+    whole = (table == np.round(table)).all() and table.max() < 2**53
+    table = table.astype(np.int64) if whole else table
+    table.flags.writeable = False
+    return table
+
+
+def _names(names: Sequence[str] | None, count: int, prefix: str) -> tuple[str, ...]:
+    if names is None:
+        return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+    if len(names) != count:
+        raise InputError(f"Expected {count} names, but got {len(names)}.")
+    return tuple(map(str, names))

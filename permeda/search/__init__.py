@@ -1,0 +1,1 @@
+"""The generation loop and its parts: templates, survival, ranking, the archive, allocators."""
