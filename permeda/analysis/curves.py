@@ -35,7 +35,7 @@ def traces(runs: pd.DataFrame, name: str) -> pd.DataFrame:
             raise unknown(f"trace of {keys['method']}", name, first.traces)
         mean = np.mean([result.traces[name] for result in group["result"]], axis=0)
         columns = mean.reshape(len(mean), -1).T
-        generators = first.generators if len(columns) > 1 else [""]
+        generators = first.generators[: len(columns)] if len(columns) > 1 else [""]
         for generator, column in zip(generators, columns, strict=True):
             parts.append(_curve(keys | {"generator": generator, "metric": name}, column))
     return pd.concat(parts, ignore_index=True)

@@ -34,6 +34,9 @@ METRICS = {
     "archive": Metric("Archive size", format=".1f"),
     "improvement": Metric("Fall in distance (%)", "higher", ".1f", (-inf, 100)),
     "seconds": Metric("CPU seconds", "lower"),
+    "effect": Metric("Effect size", format="+.2f", bounds=(-1, 1)),
+    "p": Metric("p", format=".2g", bounds=(0, 1)),
+    "p_holm": Metric("p (Holm)", format=".2g", bounds=(0, 1)),
     "evaluations": Metric("Evaluations", format=",.0f"),
 }
 

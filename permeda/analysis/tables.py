@@ -66,15 +66,13 @@ def care_summary(runs: pd.DataFrame) -> pd.DataFrame:
 
 def care_allocation(runs: pd.DataFrame) -> pd.DataFrame:
     """Each expert's percent of the offspring, and its least and greatest mean over the objectives."""
-    experts = [[name.split("/")[0] for name in result.generators] for result in runs["result"]]
-    means = [result.traces["share"].mean(axis=0) for result in runs["result"]]
-    shares = pd.DataFrame(
-        [
-            dict(zip(names, 100 * mean / mean.sum(), strict=True))
-            for names, mean in zip(experts, means, strict=True)
-        ],
-        index=pd.MultiIndex.from_frame(runs[["method", "seed", "objective"]]),
-    )
+    # The last generator is the random start, which has no share.
+    rows = [
+        dict(zip(r.generators, r.traces["share"].mean(axis=0, dtype=float), strict=False))
+        for r in runs["result"]
+    ]
+    shares = pd.DataFrame(rows, index=pd.MultiIndex.from_frame(runs[["method", "seed", "objective"]]))
+    shares = 100 * shares.div(shares.sum(axis=1), axis=0)
     objectives = shares.groupby(level=[0, 1, 2], sort=False).mean().groupby(level=[0, 1], sort=False)
     columns = {}
     for expert in shares:

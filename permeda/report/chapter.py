@@ -16,8 +16,9 @@ from permeda.analysis.selection import select
 from permeda.analysis.summary import long_form, within_range
 from permeda.errors import InputError
 from permeda.report import notes, records
+from permeda.report.cells import Panel
 from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
-from permeda.report.layout import Panel, is_summary, plain_panels, summary_panels
+from permeda.report.layout import is_summary, plain_panels, summary_panels
 from permeda.report.page import Page
 from permeda.report.printing import html_table, latex_table
 
@@ -99,10 +100,10 @@ class Chapter:
                 raise InputError(
                     "A summary takes its best values and formats from its metrics: see define_metric."
                 )
-            self._table(id, caption + notes.intervals(frame), summary_panels(frame), long_form(id, frame))
+            self._table(id, caption + notes.key(frame), summary_panels(frame), long_form(id, frame))
         else:
             frame = frame.reset_index(drop=not any(frame.index.names))
-            self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame.round(6))
+            self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame)
 
     def reported(
         self, table: str, runs: pd.DataFrame, caption: str, suffix: str = "", metrics: Sequence[str] = ()
@@ -114,7 +115,7 @@ class Chapter:
         ours = study.replicate(table, runs, suffix)
         shown = select(ours.summary, metric=metrics) if metrics else ours.summary
         seeds = runs["seed"].nunique()
-        caption += notes.intervals(shown)
+        caption += notes.key(shown)
         self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds))
         pairs = ours.pairs.assign(within=within_range(ours.summary)["within"])
         self.record["replications"][ours.id] = {
@@ -144,7 +145,7 @@ class Chapter:
     def csv(self, frame: pd.DataFrame, id: str) -> str:
         """Write ID.csv at the top of the build, and return a link to it."""
         path = f"{records.check_id(id)}.csv"
-        self._path(path).write_bytes(csv_text(frame.round(6)).encode())
+        self._path(path).write_bytes(csv_text(frame).encode())
         self._commit()
         return self._page.download(path, path)
 

@@ -60,9 +60,8 @@ def csv_text(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV in which no cell starts a spreadsheet formula: such text gains a leading apostrophe."""
     safe = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
-        risky = {cell: _inert(cell) for cell in frame[column].unique() if _inert(cell) is not cell}
-        if risky:
-            safe[column] = frame[column].astype(object).replace(risky)
+        codes, cells = pd.factorize(frame[column].astype(object).fillna("").map(str))
+        safe[column] = cells.map(_inert)[codes]
     return safe.rename(columns=_inert).to_csv(
         index=False, header=header, lineterminator="\n", float_format="%.12g"
     )

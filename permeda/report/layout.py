@@ -1,7 +1,6 @@
-"""A DataFrame laid out as panels of cells, which HTML and LaTeX then print alike."""
+"""A DataFrame laid out as panels of cells."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -13,43 +12,9 @@ from permeda.analysis.selection import require
 from permeda.analysis.summary import keys_of
 from permeda.errors import InputError
 from permeda.report import prose
+from permeda.report.cells import Cell, Column, Markup, Panel, fit
 
 SIDE_BY_SIDE = 5  # with more columns of values than this, each objective gets a panel
-
-
-@dataclass(frozen=True)
-class Markup:
-    """A cell of a plain table that is MyST (a link, say) with an optional CSS class, instead of text."""
-
-    myst: str
-    style: str = ""
-
-    def __str__(self) -> str:
-        from permeda.report.escaping import MARKDOWN
-
-        return "".join(token.content for token in MARKDOWN.parseInline(self.myst)[0].children or [])
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str | Markup
-    sort: float | None = None
-    interval: str = ""
-    best: bool = False
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    cells: list[Cell]
-    numeric: bool = True
-    reported: bool = False
-
-
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    columns: list[Column]
 
 
 def is_summary(frame: pd.DataFrame) -> bool:
@@ -65,7 +30,7 @@ def plain_panels(frame: pd.DataFrame, best: Mapping[str, str], formats: Mapping[
     columns = []
     for name, values in frame.items():
         name = str(name)
-        spec = formats.get(name, METRICS[name].format if name in METRICS else "")
+        spec = formats.get(name) or _format(name, values)
         top = values == values.agg(best[name]) if name in best else np.zeros(len(values), bool)
         if name == "objective":
             values = values.map(prose.heading)
@@ -73,6 +38,17 @@ def plain_panels(frame: pd.DataFrame, best: Mapping[str, str], formats: Mapping[
         numeric = any(cell.sort is not None for cell in cells)
         columns.append(Column(METRICS[name].title if name in METRICS else _heading(name), cells, numeric))
     return [Panel("", columns)]
+
+
+def _format(name: str, values: pd.Series) -> str:
+    """A metric's own format; for raw values and other columns, one that suits the numbers."""
+    if name in METRICS and name != "value":
+        return METRICS[name].format
+    if name == "seed" or not pd.api.types.is_numeric_dtype(values):
+        return ".12g"
+    if (values.dropna() % 1 == 0).all():
+        return ",.0f"
+    return ",.1f" if values.abs().max() >= 100 else ".3f"
 
 
 def _plain_cell(value: Any, spec: str, best: bool = False) -> Cell:
@@ -83,14 +59,7 @@ def _plain_cell(value: Any, spec: str, best: bool = False) -> Cell:
     if pd.isna(value) is True:
         return Cell("")
     if isinstance(value, Real):
-        number = float(value)
-        return Cell(
-            format(
-                number, spec or (",.0f" if number.is_integer() and not isinstance(value, float) else ",.3f")
-            ),
-            number,
-            best=best,
-        )
+        return Cell(format(float(value), spec), float(value), best=best)
     return Cell(str(value))
 
 
@@ -99,14 +68,18 @@ def summary_panels(summary: pd.DataFrame) -> list[Panel]:
     summary = summary.assign(objective=summary.get("objective", ""))
     keys = [key for key in keys_of(summary) if key != "objective"]
     if not keys:
-        return [_panel("", summary, ["objective"], named=False)]
+        return _panels("", summary, ["objective"], named=False)
     objectives = summary.groupby("objective", sort=False)
     if objectives.ngroups == 1 or len(summary[["objective", "metric"]].drop_duplicates()) <= SIDE_BY_SIDE:
-        return [_panel("", summary, keys, named=objectives.ngroups > 1)]
-    return [_panel(prose.heading(str(name)), rows, keys, named=False) for name, rows in objectives]
+        return _panels("", summary, keys, named=objectives.ngroups > 1)
+    return [
+        panel
+        for name, rows in objectives
+        for panel in _panels(prose.heading(str(name)), rows, keys, named=False)
+    ]
 
 
-def _panel(title: str, summary: pd.DataFrame, keys: list[str], named: bool) -> Panel:
+def _panels(title: str, summary: pd.DataFrame, keys: list[str], named: bool) -> list[Panel]:
     contest = [key for key in keys if key != "method"] if "method" in keys else []
     rows = summary[keys].drop_duplicates().reset_index(drop=True)
     arena = (
@@ -123,18 +96,20 @@ def _panel(title: str, summary: pd.DataFrame, keys: list[str], named: bool) -> P
     shown = [key for key in keys if rows[key].nunique() > 1 or key == "method"] or keys
     labels = rows.iloc[order][sorted(shown, key=lambda key: key == "method")]
     columns = plain_panels(labels, {}, dict.fromkeys(shown, ".12g"))[0].columns
-    alone = summary["metric"].nunique() == 1
+    measures = [metric for metric in summary["metric"].unique() if metric != "place"]
+    if named and len(measures) == 1:
+        title = describe(measures[0]).title
+    groups = []
     for (objective, metric), part in parts.items():
         heading = describe(metric).title
-        if named:
-            heading = prose.heading(objective) + ("" if alone else f": {heading}")
-        columns += _value_columns(heading, metric, part.iloc[order], arena.iloc[order])
-    return Panel(title, columns)
+        if named and (metric != "place" or len(places) > 1):
+            heading = prose.heading(objective) + ("" if heading == title else f": {heading}")
+        groups.append(_value_columns(heading, metric, part.iloc[order], arena.iloc[order]))
+    return fit(title, columns, groups)
 
 
 def _value_columns(heading: str, metric: str, part: pd.DataFrame, arena: pd.Series) -> list[Column]:
-    whole = metric == "value" and (part["value"].dropna() % 1 == 0).all()
-    spec = ",.0f" if whole else describe(metric).format
+    spec = _format(metric, part["value"]) if metric in METRICS else describe(metric).format
     intervals = [
         "" if np.isnan(low) else f"[{low:{spec}}, {high:{spec}}]"
         for low, high in zip(part["low"], part["high"], strict=True)

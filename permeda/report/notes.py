@@ -34,8 +34,12 @@ def grid(runs: pd.DataFrame) -> str:
     )
 
 
-def intervals(summary: pd.DataFrame) -> str:
-    return " Brackets hold 95% intervals over seeds." if summary["low"].notna().any() else ""
+def key(summary: pd.DataFrame) -> str:
+    """The end of a caption."""
+    intervals = " Brackets hold 95% intervals over seeds." if summary["low"].notna().any() else ""
+    return intervals + (
+        " Columns in italics are as the study reported them." if "reported" in summary else ""
+    )
 
 
 def agreement(replication: Replication, seeds: int) -> str:
@@ -43,9 +47,9 @@ def agreement(replication: Replication, seeds: int) -> str:
     if not replication.matches:
         differences = prose.names(replication.differences)
         return f"No reported values are shown, as these runs differ from the study's in their {differences}."
-    lines = ["*Reported* columns hold the study's printed values."]
+    metric = describe(protocol(replication.table).metric)
+    lines = [f"Agreement with the reported values, on *{text(metric.title)}*:"]
     for row in replication.agreement.to_dict("records"):
-        metric = describe(row["metric"])
         size = format(row["difference"], ".1f" if row["metric"] in ("place", "share") else metric.format)
         parts = [] if pd.isna(row["correlation"]) else [f"rank correlation {row['correlation']:.2f}"]
         parts.append(f"mean absolute difference {size}")
@@ -55,8 +59,7 @@ def agreement(replication: Replication, seeds: int) -> str:
             parts.append(
                 f"best here: {text(row['leader'])}; best as reported: {text(row['reported_leader'])}"
             )
-        about = ", ".join(filter(None, [prose.objective(row["objective"]), text(metric.title)]))
-        lines.append(f"- **{about[:1].upper()}{about[1:]}**: {'; '.join(parts)}.")
+        lines.append(f"- **{prose.heading(row['objective'] or 'overall')}**: {'; '.join(parts)}.")
     ranged = within_range(replication.summary)
     if len(parse_seeds(protocol(replication.table).seeds)) == 1 and len(ranged):
         lines.append(

@@ -9,9 +9,10 @@ from permeda.report.records import Record, read_records
 
 PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[letterpaper,textwidth=7.16in,textheight=9.4in]{geometry}
-\usepackage{amsmath,amssymb,booktabs,graphicx,url}
+\usepackage{amsmath,amssymb,booktabs,float,graphicx,url}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}\usepackage[T1]{fontenc}}{}
-\extrafloats{200}
+\floatplacement{table}{H}
+\floatplacement{figure}{H}
 \input{macros}
 \title{Permutation EDAs on flow shops: tables and figures}
 \author{}
@@ -72,6 +73,6 @@ def _include(exhibit: Record) -> str:
         return rf"\input{{tables/{id}}}"
     size = rf"width={exhibit['inches']}in,height=0.85\textheight,keepaspectratio"
     return (
-        rf"\begin{{figure}}[htbp]\centering\includegraphics[{size}]{{figures/{id}.pdf}}"
+        rf"\begin{{figure}}\centering\includegraphics[{size}]{{figures/{id}.pdf}}"
         rf"\caption{{{exhibit['caption']}}}\label{{fig:{id}}}\end{{figure}}"
     )

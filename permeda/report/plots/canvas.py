@@ -34,6 +34,7 @@ FILES: Any = {
     "svg.hashsalt": "permeda",
     "savefig.facecolor": "white",
     "savefig.bbox": None,
+    "text.hinting": "no_hinting",  # measure text as the vector formats will draw it
     "figure.constrained_layout.use": False,
 }
 

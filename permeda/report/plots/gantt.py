@@ -33,8 +33,10 @@ def gantt(shop: "FlowShop", order: Any, ax: Axes | None = None, highlight: str |
     order = np.asarray(order)
     lengths = shop.times[order]
     starts, horizon = ends - lengths, float(ends.max()) or 1.0
-    names = [str(shop.job_names[job]) for job in order]
-    keyed = ax is None and shop.jobs <= MAX_KEYED and max(map(len, names)) > 3
+    numbers = [str(job + 1) for job in order]
+    names = [shop.job_names[job] for job in order]
+    names = numbers if names == [f"J{number}" for number in numbers] else names
+    keyed = ax is None and shop.jobs <= MAX_KEYED and names != numbers
     key_columns = max(int(7 / (0.6 + CHARACTER * 1.1 * (max(map(len, names)) + 4))), 1)
     key_height = 0.17 * -(-shop.jobs // key_columns) if keyed else 0
     ax = axes(ax, height=min(1.1 + 0.26 * shop.machines, 8) + key_height)
@@ -46,7 +48,7 @@ def gantt(shop: "FlowShop", order: Any, ax: Axes | None = None, highlight: str |
         inches = 0.85 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
         room = lengths / horizon * inches * 1.2 / CHARACTER
         for position, machine in np.argwhere(room >= 1):
-            options = [names[position], *([str(order[position] + 1)] if keyed else [])]
+            options = [names[position], *([numbers[position]] if keyed else [])]
             if text := next((name for name in options if len(name) <= room[position, machine]), ""):
                 middle = starts[position, machine] + lengths[position, machine] / 2
                 ax.text(middle, machine, plot_text(text), ha="center", va="center", size=6.5, in_layout=False)
