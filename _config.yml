@@ -2,6 +2,7 @@
 title: What permutation models learn
 author: ""
 copyright: ""
+only_build_toc_files: true
 bibtex_bibfiles: [references.bib]
 
 repository:

@@ -2,7 +2,6 @@
 
 import re
 import signal
-import subprocess
 import sys
 import tempfile
 import threading
@@ -42,7 +41,7 @@ class Kernels:
 
     @contextmanager
     def start(self, environment: dict[str, str]) -> Iterator[KernelManager]:
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
             kernel = KernelManager(
                 kernel_spec_manager=OwnKernel(),
                 client_class="jupyter_client.asynchronous.AsyncKernelClient",
@@ -53,14 +52,19 @@ class Kernels:
             with self._lock:
                 if self._stopped:
                     raise BuildError("The build was stopped.")
-                kernel.start_kernel(env=environment, stdout=subprocess.DEVNULL)
+                kernel.start_kernel(env=environment, stdout=log, stderr=log)
                 self._running.add(kernel)
             try:
                 yield kernel
+            except RuntimeError as error:  # it never answered
+                log.seek(0)
+                raise BuildError(f"{error}\n{log.read().decode(errors='replace')}") from error
             finally:
                 with self._lock:
                     self._running.remove(kernel)
-                kernel.shutdown_kernel(now=True)  # ends its whole process group
+                # This reaches its workers too. SIGKILL would stop joblib from freeing their semaphores.
+                kernel.signal_kernel(signal.SIGTERM)
+                kernel.shutdown_kernel()
 
     def stop(self) -> None:
         with self._lock:

@@ -10,7 +10,7 @@ import time
 def follow(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.2)
-    os.killpg(0, signal.SIGKILL)  # the kernel leads a process group of its own
+    os.killpg(0, signal.SIGTERM)  # the kernel leads a process group of its own
 
 
 if __name__ == "__main__":
