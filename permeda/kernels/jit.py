@@ -35,9 +35,8 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def inline(function: Callable[..., Any]) -> Any:
     """Compile a small helper into the kernels that call it."""
-    return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-        function
-    )
+    unwrapped: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # Python never calls it.
+    return numba.njit(error_model="numpy", forceinline=True, **unwrapped)(function)
 
 
 def _sources(module: str) -> frozenset[str]:

@@ -53,7 +53,7 @@ def _address(
     context: Any, builder: Any, kind: Any, array: Any, index: Any, index_kind: Any, lanes: int
 ) -> Any:
     parts = (
-        zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
+        zip(cgutils.unpack_tuple(builder, index), index_kind.types, strict=True)
         if isinstance(index_kind, types.BaseTuple)
         else [(index, index_kind)]
     )
@@ -132,7 +132,9 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """The eight numbers from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values, signature.args[1], LANES), align=4)
+        return builder.load(
+            _address(context, builder, array, values[0], values[1], signature.args[1], LANES), align=4
+        )
 
     return Vector(array.dtype)(array, index), emit
 
@@ -144,7 +146,7 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         value = _broadcast(context, builder, values[2], vector, Vector(array.dtype))
         builder.store(
-            value, _address(context, builder, array, *values[:2], signature.args[1], LANES), align=4
+            value, _address(context, builder, array, values[0], values[1], signature.args[1], LANES), align=4
         )
 
     return types.none(array, index, vector), emit

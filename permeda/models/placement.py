@@ -109,7 +109,8 @@ def _line_up(
             free[member, position] = job > jobs
             places[member, min(job, unsigned(jobs))] = position  # A hole lands in the spare column.
         front, back = 0, jobs - 1
-        for job in shuffled:
+        for index in range(jobs):
+            job = shuffled[index]
             is_kept = orders[member, unsigned(places[member, job])] == job
             queue[member, unsigned(front)] = queue[member, unsigned(back)] = job
             front += is_kept

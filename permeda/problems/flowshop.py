@@ -92,7 +92,7 @@ def _checked_times(times: Any) -> np.ndarray:
         raise InputError(f"{jobs} jobs on {machines} machines is past {MAX_JOBS} on {MAX_MACHINES}.")
     for job, machine in np.argwhere(~np.isfinite(table) | (table < 0))[:1]:
         raise InputError(
-            f"Job {job + 1} takes {table[job, machine]:g} on machine {machine + 1}: times must be zero or more."
+            f"Job {job + 1} takes {table[job, machine]:g} on machine {machine + 1}; times must be 0 or more."
         )
     whole = (table == np.round(table)).all() and table.max() < 2**53
     table = table.astype(np.int64) if whole else table
