@@ -1,0 +1,198 @@
+"""A grid of runs: take what the store has, compute the rest, return a table."""
+
+import json
+import math
+import os
+import time
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from permeda.errors import InputError
+from permeda.experiments.batches import Batcher, Cell, Finished, Task
+from permeda.experiments.cluster import compute_on_cluster
+from permeda.experiments.encoding import decode
+from permeda.experiments.library import code_fingerprint
+from permeda.experiments.local import compute_here, compute_in_workers
+from permeda.experiments.plan import Plan, plan
+from permeda.experiments.progress import reporting
+from permeda.experiments.store import Row, Store, checksum
+from permeda.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_JOBS = 1024
+SAVE_SECONDS = 1.0
+COLUMNS = (
+    "method",
+    "instance",
+    "objective",
+    "seed",
+    "population",
+    "generations",
+    "value",
+    "best_known",
+    "points",
+    "evaluations",
+    "seconds",
+    "result",
+)
+
+Results = dict[tuple[str, int], Result]
+
+
+def experiment(
+    methods: Any,
+    instances: Any,
+    objectives: Any = None,
+    seeds: Any = 42,
+    population: int = 100,
+    generations: int = 400,
+    store: Store | str | os.PathLike[str] | bool | None = None,
+    jobs: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> "pd.DataFrame":
+    """Run every method on every instance, objective set and seed, and return a row per run, in that order.
+
+    Args:
+        methods: Names, `Method`s or your own models, or a dict from labels to those.
+        instances: Taillard names or ranges, paths, or problems.
+        objectives: A list of objective sets, each a name, "a+b" or a list of names.
+        seeds: A seed, a list, or text such as "1-10".
+        population: The individuals in a generation.
+        generations: The generations in a run.
+        store: The folder that keeps runs (PERMEDA_STORE, else outputs/runs), or False to keep none.
+        jobs: The processes to use (PERMEDA_JOBS, else one a core).
+        client: A Dask client or a scheduler's address (PERMEDA_SCHEDULER).
+        progress: Whether to show a bar. By default, one appears after a second.
+    """
+    jobs, client = _jobs(jobs), client or os.environ.get("PERMEDA_SCHEDULER") or None
+    portable = store is not False or jobs > 1 or client is not None
+    grid = plan(methods, instances, objectives, seeds, population, generations, portable)
+    kept = (
+        None
+        if store is False
+        else store
+        if isinstance(store, Store)
+        else Store(None if store is True else store)
+    )
+    results: Results = {}
+    if missing := _missing(grid, kept, results):
+        total = len(missing)
+        with reporting(total, progress) as report, _turn():
+            # Whoever had the turn before may have computed some of these.
+            if missing := _missing(grid, kept, results):
+                known = len(results) + len(missing) - total
+                with closing(_compute(grid, missing, jobs, client)) as stream:
+                    _collect(stream, kept, results, lambda: report(len(results) - known))
+    return _table(grid, results)
+
+
+def _jobs(jobs: int | None) -> int:
+    asked = os.environ.get("PERMEDA_JOBS") or -1 if jobs is None else jobs
+    if str(asked) == "-1":
+        from joblib import cpu_count
+
+        return cpu_count()
+    if not str(asked).isdecimal() or not 1 <= int(asked) <= MAX_JOBS:
+        raise InputError(
+            f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, not {asked!r}."
+        )
+    return int(asked)
+
+
+def _turn() -> AbstractContextManager[Any]:
+    """In a build, chapters take turns at computing, so that each run is computed once."""
+    if not (path := os.environ.get("PERMEDA_TURN")):
+        return nullcontext()
+    from filelock import FileLock
+
+    return FileLock(path)
+
+
+def _missing(grid: Plan, store: Store | None, results: Results) -> list[Task]:
+    """Add what the store has to the results, and list the rest. Cells with one key count once."""
+    cells = {cell.key: cell for cell in reversed(grid.cells)}
+    wanted = {key: [seed for seed in grid.seeds if (key, seed) not in results] for key in reversed(cells)}
+    if store is not None:
+        results |= store.load(wanted.items())
+    return [
+        (cells[key], seed) for key, seeds in wanted.items() for seed in seeds if (key, seed) not in results
+    ]
+
+
+def _compute(grid: Plan, tasks: list[Task], jobs: int, client: Any) -> Generator[Finished, None, None]:
+    # In this process, a user's numba function may be compiled with globals that have changed since.
+    if client is None and not grid.jitted:
+        yield from compute_here(tasks, jobs)
+    if tasks:
+        batcher = Batcher(tasks, grid.code, grid.user_modules)
+        if client is None:
+            yield from compute_in_workers(batcher, jobs, fresh=bool(grid.user_modules - {"__main__"}))
+        else:
+            yield from compute_on_cluster(batcher, client)
+
+
+def _collect(
+    stream: Generator[Finished, None, None], store: Store | None, results: Results, report: Callable[[], None]
+) -> None:
+    """Add runs to the results as they finish, and save them every second and however the grid ends."""
+    if store is not None:
+        store.check()
+    describe = cache(_describe)
+    unsaved: list[Row] = []
+    saved = time.monotonic()
+    try:
+        for finished in stream:
+            for (cell, seed), blob in finished:
+                if (result := decode(blob)) is None:
+                    raise InputError(f"A result of '{cell.run.method.name}' is too large to keep.")
+                results[cell.key, seed] = result
+                if store is not None:
+                    stamp = checksum(cell.key, seed, blob)
+                    unsaved.append(
+                        Row._make((cell.key, seed, *describe(cell), *_summary(result), stamp, blob))
+                    )
+            if store is not None and time.monotonic() > saved + SAVE_SECONDS:
+                store.save(unsaved)
+                unsaved, saved = [], time.monotonic()
+            report()
+    finally:
+        if store is not None:
+            store.save(unsaved)
+
+
+def _describe(cell: Cell) -> tuple[object, ...]:
+    """The readable columns that the cell's runs share."""
+    run = cell.run
+    settings = json.dumps(run.method.settings, default=str)
+    budget = int(run.population), int(run.generations)
+    return run.method.name, settings, run.problem.name, "+".join(run.objectives), *budget, code_fingerprint()
+
+
+def _table(grid: Plan, results: Results) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = []
+    for cell in grid.cells:
+        run = cell.run
+        objective = "+".join(run.objectives)
+        names, best_known = (
+            (run.method.name, run.problem.name, objective),
+            run.problem.best_known.get(objective, math.nan),
+        )
+        for seed in grid.seeds:
+            result = results[cell.key, seed]
+            value, *costs = _summary(result)
+            rows.append(
+                (*names, seed, run.population, run.generations, value, float(best_known), *costs, result)
+            )
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _summary(result: Result) -> tuple[float, int, int, float]:
+    value = result.values.item(0) if len(result.objectives) == 1 else math.nan
+    return value, len(result.values), result.evaluations, result.seconds
