@@ -21,6 +21,13 @@ parts:
   - caption: Manual
     chapters:
       - file: manual/building
+      - file: manual/commands
+      - file: manual/instances
+      - file: manual/experiments
+      - file: manual/analysis
+      - file: manual/chapters
+      - file: manual/paper
+      - file: manual/cluster
       - file: manual/publishing
   - caption: Sources
     chapters:
