@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,9 +27,12 @@ def kernel(function: Callable[..., Any]) -> Any:
     compiled = numba.njit(error_model="numpy")(function)
     shared_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     root = Path(shared_folder) if shared_folder else user_cache_path("permeda")
-    numba.config.CACHE_DIR = str(root / _digest(_sources(function.__module__)))  # type: ignore[attr-defined]
-    with suppress(RuntimeError):  # Nowhere to write: compile in every process.
-        compiled.enable_caching()
+    folder = root / _digest(function.__module__)
+    numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
+    with suppress(OSError, RuntimeError):  # Nowhere to write: compile in every process.
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):  # Otherwise numba would pick a folder of its own, which goes stale.
+            compiled.enable_caching()
     numba.config.CACHE_DIR = shared_folder  # type: ignore[attr-defined]
     return compiled
 
@@ -39,15 +43,13 @@ def inline(function: Callable[..., Any]) -> Any:
     return numba.njit(error_model="numpy", forceinline=True, **unwrapped)(function)
 
 
-def _sources(module: str) -> frozenset[str]:
-    """The files of a module and of the library's modules that it has imported names from, transitively."""
-    reached = [module, __name__]
-    for name in reached:
-        origins = {str(getattr(value, "__module__", "")) for value in vars(sys.modules[name]).values()}
-        reached += [origin for origin in origins if origin.startswith("permeda.") and origin not in reached]
-    return frozenset(os.fspath(sys.modules[name].__file__ or "") for name in reached)
-
-
 @cache
-def _digest(files: frozenset[str]) -> str:
-    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in sorted(files))).hexdigest()[:16]
+def _digest(module: str) -> str:
+    """Of a module and of the library's modules that it imports names from, constants too, transitively."""
+    reached, digest = [module], hashlib.sha256()
+    for name in reached:
+        source = Path(sys.modules[name].__file__ or "").read_text(encoding="utf-8")
+        digest.update(source.encode())
+        imported = dict.fromkeys(re.findall(r"^from (permeda\.[\w.]+) import", source, re.MULTILINE))
+        reached += [origin for origin in imported if origin not in reached]
+    return digest.hexdigest()[:16]
