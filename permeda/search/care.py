@@ -77,8 +77,9 @@ def _by_rank(sizes: np.ndarray, generation: Generation) -> np.ndarray:
 
 
 def _by_novelty(sizes: np.ndarray, generation: Generation) -> np.ndarray:
-    children = generation.children
-    keys = placement_frequencies(generation.parents)[np.arange(children.shape[1]), children].sum(axis=1)[None]
+    children, parents = generation.children, generation.parents
+    counts = np.rint(placement_frequencies(parents) * len(parents))  # Whole numbers, so that equal sums tie.
+    keys = counts[np.arange(children.shape[1]), children].sum(axis=1)[None]
     return _rank_utility(keys, argsort_rows(keys), sizes)
 
 
