@@ -37,6 +37,7 @@ METRICS = {
     "effect": Metric("Effect size", format="+.2f", bounds=(-1, 1)),
     "p": Metric("p", format=".2g", bounds=(0, 1)),
     "p_holm": Metric("p (Holm)", format=".2g", bounds=(0, 1)),
+    "share": Metric("Share of offspring", format=".2f"),
     "evaluations": Metric("Evaluations", format=",.0f"),
 }
 

@@ -52,9 +52,7 @@ def require_one(frame: pd.DataFrame, *columns: str) -> None:
 
 def require_balanced(scores: pd.DataFrame, by: Sequence[str]) -> None:
     """Refuse groups that hold a block twice, or rivals that did not meet on the same blocks."""
-    keys = [key for key in dict.fromkeys([*by, "instance", "seed"]) if key in scores]
-    if "objective" not in by and "objective" in scores:
-        keys.append("objective")
+    keys = [key for key in dict.fromkeys([*by, "method", *BLOCK]) if key in scores]
     if scores.duplicated(keys).any():
         raise InputError(
             f"Some runs share their {', '.join(keys)}. Give each variant of a method its own label, "

@@ -17,6 +17,7 @@ from permeda.errors import InputError
 
 ALPHA = 0.05
 RESAMPLES = 4999
+MOST_ENUMERATED = 13
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def pairwise(
     differences = (means[a].to_numpy() - means[b].to_numpy()).round(DIGITS).T
     signed_ranks = pd.DataFrame(np.abs(differences)).replace(0, np.nan).rank(axis=1) * np.sign(differences)
     effect = (-sign(metric) * signed_ranks.sum(axis=1) / signed_ranks.abs().sum(axis=1)).fillna(0) + 0.0
-    p = np.array([_wilcoxon(row[row != 0]) for row in differences])
+    p = np.array([_wilcoxon(row[~np.isnan(row)]) for row in signed_ranks.to_numpy()])
     low, high = bootstrap(differences)
     frame = pd.DataFrame({"a": a, "b": b, "difference": differences.mean(axis=1), "low": low, "high": high})
     frame = frame.assign(effect=effect, p=p, p_holm=holm(p), instances=len(means))
@@ -116,7 +117,12 @@ def performance_profile(scores: pd.DataFrame, metric: str = "value") -> pd.DataF
     return steps.drop_duplicates().sort_values("ratio", kind="stable", ignore_index=True)
 
 
-def _wilcoxon(differences: np.ndarray) -> float:
-    from scipy.stats import wilcoxon
+def _wilcoxon(signed_ranks: np.ndarray) -> float:
+    count = len(signed_ranks)
+    if count > MOST_ENUMERATED:
+        from scipy.stats import wilcoxon
 
-    return float(wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
+        return float(wilcoxon(signed_ranks).pvalue)
+    # SciPy gives the same, but with ties it tries the sign patterns one by one, for seconds a pair.
+    signs = 1 - 2 * (np.arange(2**count)[:, None] >> np.arange(count) & 1)
+    return float(np.mean(np.abs(signs @ signed_ranks) >= abs(signed_ranks.sum())))

@@ -167,7 +167,9 @@ class Chapter:
 
     def pairs(self) -> pd.DataFrame:
         """A row for each of their values that the study also printed."""
-        return self._collect("pairs", [*PAIRS, "within"]).astype(dict.fromkeys(PAIRS[4:], float))
+        return self._collect("pairs", [*PAIRS, "within"]).astype(
+            {**dict.fromkeys(PAIRS[4:], float), "within": "boolean"}
+        )
 
     def _collect(self, part: str, columns: list[str]) -> pd.DataFrame:
         return records.collect(records.read_records(self.out), part, columns)

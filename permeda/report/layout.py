@@ -80,7 +80,9 @@ def summary_panels(summary: pd.DataFrame) -> list[Panel]:
 
 
 def _panels(title: str, summary: pd.DataFrame, keys: list[str], named: bool) -> list[Panel]:
-    contest = [key for key in keys if key != "method"] if "method" in keys else []
+    contest = [
+        key for key in keys if key != "method" and ("method" in keys or key in ("objective", "instance"))
+    ]
     rows = summary[keys].drop_duplicates().reset_index(drop=True)
     arena = (
         rows.groupby(contest, sort=False, dropna=False).ngroup()

@@ -79,3 +79,13 @@ def test_a_test_refuses_mixed_objectives_and_metrics_without_a_direction():
         analysis.pairwise(pd.concat([data, data.assign(objective="flow_time")]), "value")
     with pytest.raises(InputError, match="define_metric"):
         analysis.pairwise(data.assign(mine=1), "mine")
+
+
+@pytest.mark.parametrize(
+    "differences", [[1, 1, -1, 2, 0, 3, 3, -4], [2, 2, 5, 1], [1, -1], [3, -1, 4, 9, 5, -2, 6, 7, 8, 10, 11]]
+)
+def test_small_samples_agree_with_scipy_ties_included(differences):
+    from scipy.stats import wilcoxon
+
+    test = analysis.pairwise(scores(A=differences, B=[0] * len(differences)), "value")
+    assert test["p"].item() == pytest.approx(wilcoxon(differences).pvalue)
