@@ -22,8 +22,11 @@ parts:
     chapters:
       - file: manual/building
       - file: manual/commands
+      - file: manual/methods
       - file: manual/instances
       - file: manual/experiments
+      - file: manual/own-model
+      - file: manual/own-problem
       - file: manual/analysis
       - file: manual/chapters
       - file: manual/paper
