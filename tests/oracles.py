@@ -11,16 +11,22 @@ import permeda
 SIGNIFICANCE = 1e-6
 
 
+def tally(samples):
+    if isinstance(samples, Counter):
+        return samples
+    samples = np.asarray(samples)
+    return Counter(zip(*samples.T.tolist(), strict=True) if samples.ndim == 2 else samples.tolist())
+
+
 def fit(samples, exact):
     """The chi-square p-value of outcomes against their probabilities; 0 if one of them is impossible."""
     assert abs(sum(exact.values()) - 1) < 1e-9
-    samples = np.asarray(samples)
-    counts = Counter(map(tuple, samples.tolist()) if samples.ndim == 2 else samples.tolist())
+    counts = tally(samples)
     if any(not exact.get(outcome) for outcome in counts):
         return 0.0
-    cells, seen, expected = [], 0, 0.0
+    cells, seen, expected, size = [], 0, 0.0, counts.total()
     for outcome in sorted(exact, key=exact.get):  # Rare outcomes are pooled.
-        seen, expected = seen + counts[outcome], expected + exact[outcome] * len(samples)
+        seen, expected = seen + counts[outcome], expected + exact[outcome] * size
         if expected >= 20:
             cells.append((seen, expected))
             seen, expected = 0, 0.0
@@ -29,7 +35,8 @@ def fit(samples, exact):
 
 
 def assert_follows(samples, exact):
-    """The samples fit the distribution, and are enough to reject a slightly flatter or tilted one."""
+    """The samples fit the distribution, and are enough to reject a slightly tilted one."""
+    samples = tally(samples)
     assert fit(samples, exact) > SIGNIFICANCE
     ordered = sorted(exact, key=exact.get)
     tilted = {outcome: exact[outcome] * (1.25 if index % 2 else 1) for index, outcome in enumerate(ordered)}

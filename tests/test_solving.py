@@ -140,8 +140,8 @@ def displacement(order):
 @pytest.mark.parametrize("template", ["none", "scattered", "segment"])
 def test_a_users_model_finds_the_optimum(model, template):
     problem = permeda.Problem(displacement, 8, ["reversed", "sorted"])
-    result = permeda.solve(problem, model, "reversed", population=20, generations=25, template=template)
-    assert (result.values.tolist(), result.evaluations) == ([[0]], 500)
+    result = permeda.solve(problem, model, "reversed", population=60, generations=30, template=template)
+    assert (result.values.tolist(), result.evaluations) == ([[0]], 1800)
 
 
 @pytest.mark.parametrize("name", ["CARE/WO", "CARE/WT"])

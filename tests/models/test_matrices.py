@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ..oracles import SIGNIFICANCE, assert_follows, fit, normalised
+from ..oracles import SIGNIFICANCE, assert_follows, fit, normalised, tally
 from . import exact
 from .exact import HOLE, draw, holes, population, trained
 
@@ -68,7 +68,7 @@ def test_whole_orders_follow_the_exact_distribution(name):
 
 @pytest.mark.parametrize("name", WHOLE[1:6])
 def test_each_coin_variant_is_told_apart_from_the_others(name):
-    samples = draw(model_of(name, 4), [_] * 4, 100_000)
+    samples = tally(draw(model_of(name, 4), [_] * 4, 100_000))
     assert [other for other in WHOLE[:6] if fit(samples, distribution(other, [_] * 4)) > SIGNIFICANCE] == [
         name
     ]

@@ -3,7 +3,7 @@ import pytest
 
 import permeda
 
-from ..oracles import SIGNIFICANCE, assert_follows, fit, told_problem
+from ..oracles import SIGNIFICANCE, assert_follows, fit, tally, told_problem
 from . import exact
 from .exact import HOLE, draw, population, trained
 
@@ -40,7 +40,7 @@ def test_either_term_can_be_switched_off(name, powers):
 @pytest.mark.parametrize("name", RELATIONS)
 def test_each_relation_is_told_apart_from_the_others(name):
     ranked = population(4, 60)
-    samples = draw(trained(name, ranked), [_] * 4, 200_000)
+    samples = tally(draw(trained(name, ranked), [_] * 4, 200_000))
     fits = {other: fit(samples, exact.rose(ranked[:6], [_] * 4, RELATIONS[other])) for other in RELATIONS}
     assert [other for other in fits if fits[other] > SIGNIFICANCE] == [name]
 

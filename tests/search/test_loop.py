@@ -64,7 +64,7 @@ def test_the_elite_take_the_places_of_the_worst_offspring(elite):
 
 
 def emptied(jobs, **settings):
-    search, _ = play(Spy, population=6000, generations=2, jobs=jobs, **settings)
+    search, _ = play(Spy, population=15_000, generations=2, jobs=jobs, **settings)
     return (np.array(search.models[0].templates[0]) < 0).astype(int)
 
 
