@@ -18,6 +18,14 @@ parts:
   - caption: Beyond the study
     chapters:
       - file: claims
+      - file: punishment
+      - file: sensitivity
+      - file: rose-ablations
+      - file: care-ablations
+      - file: ex-ablations
+      - file: baselines
+      - file: care-plus
+      - file: programme
   - caption: Manual
     chapters:
       - file: manual/building

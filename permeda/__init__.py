@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from permeda.experiments import snapshot  # noqa: F401  # Run keys must describe the source as it is now.
+
 # Each name is imported on first use, so that a command starts without the libraries it does not need.
 _HOMES = {
     "FIELD": "methods",

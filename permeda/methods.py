@@ -10,6 +10,7 @@ from permeda.baselines.annealing import Annealing
 from permeda.baselines.genetic import Genetic, Nsga2
 from permeda.baselines.greedy import IteratedGreedy, Neh
 from permeda.baselines.random_search import RandomSearch
+from permeda.careplus.search import CarePlus
 from permeda.errors import InputError, unknown
 from permeda.models.keys import PlackettLuce, RandomKeys
 from permeda.models.mallows import Mallows
@@ -83,6 +84,7 @@ _TABLE: list[tuple[str, Algorithm, str]] = [
     ("PL-EDA published", _whole(PlackettLuce(0.1, mm_steps=3)), "PL-EDA with maximum-likelihood worths"),
     ("GM-EDA published", _whole(Mallows(0.1, least_q=exp(-1.5)), elite=1, population_per_job=10),
      "GM-EDA with a population of 10n and one elite"),
+    ("CARE+",       CarePlus(),                     "Annealed lineages whose moves a learned model picks"),
     ("Random",      RandomSearch(),                 "Uniformly random orders"),
     ("SA",          Annealing(),                    "Simulated annealing; one objective"),
     ("NEH",         Neh(),                          "Greedy insertion; flow shops, one objective"),

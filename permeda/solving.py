@@ -16,7 +16,7 @@ from permeda.result import Result
 from permeda.search.search import Search, Task
 from permeda.settings import whole_number
 
-DEFAULT_METHOD = "NB-COIN/WT"
+DEFAULT_METHOD = "CARE+"
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 10_000_000
 MAX_POPULATION_CELLS = 50_000_000

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.kernels.jit import kernel
+from permeda.kernels.jit import kernel, lean
 from permeda.kernels.moves import copy_row, reinsert
 from permeda.kernels.random import below, new_stream, uniforms
 from permeda.problems.flowshop import FlowShop
@@ -75,7 +75,7 @@ def _neighbour(chain: Any) -> np.ndarray:
     return candidate
 
 
-@kernel
+@lean
 def _accept(chain: Any, candidate: np.ndarray, values: np.ndarray) -> None:
     current, state, _, _, cooling = chain
     value, temperature, draw = state[0], state[1], state[2]

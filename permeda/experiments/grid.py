@@ -27,6 +27,7 @@ MAX_JOBS = 1024
 SAVE_SECONDS = 1.0
 COLUMNS = (
     "method",
+    "method_settings",
     "instance",
     "objective",
     "seed",
@@ -181,7 +182,7 @@ def _table(grid: Plan, results: Results) -> "pd.DataFrame":
         run = cell.run
         objective = "+".join(run.objectives)
         names, best_known = (
-            (run.method.name, run.problem.name, objective),
+            (run.method.name, json.dumps(run.method.overrides, default=str), run.problem.name, objective),
             run.problem.best_known.get(objective, math.nan),
         )
         for seed in grid.seeds:

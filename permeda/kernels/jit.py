@@ -16,15 +16,19 @@ from platformdirs import user_cache_path
 
 # numba checks every signed index for being negative, so kernels convert theirs.
 unsigned: Any = np.uint32
+signed: Any = np.int64
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile on first use, and keep the machine code on disk if there is anywhere to write.
+
+    Returning an array to Python costs over a microsecond, so kernels that run in every generation write
+    into an array that they are given.
 
     numba's own cache goes stale when a helper in another file is edited, so the cache's folder is
     named after every source file that the kernel can reach.
     """
-    compiled = numba.njit(error_model="numpy")(function)
+    compiled = numba.njit(error_model="numpy", **options)(function)
     shared_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     root = Path(shared_folder) if shared_folder else user_cache_path("permeda")
     folder = root / _digest(function.__module__)
@@ -37,10 +41,15 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
+def lean(function: Callable[..., Any]) -> Any:
+    """A kernel that makes no array. It need not count references, which can take a third of the time."""
+    return kernel(function, _nrt=False)
+
+
 def inline(function: Callable[..., Any]) -> Any:
-    """Compile a small helper into the kernels that call it."""
-    unwrapped: Any = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # Python never calls it.
-    return numba.njit(error_model="numpy", forceinline=True, **unwrapped)(function)
+    """Compile a small helper, which makes no array, into the kernels that call it."""
+    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
 
 
 @cache

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from permeda.kernels.jit import inline
-from permeda.kernels.simd import LANES, astype, lane, maximum, shift, view
+from permeda.kernels.simd import LANES, astype, full, lane, maximum, shift, view
 
-# Taylor coefficients, highest power first, each series long enough for 32-bit floats.
+# Taylor coefficients, highest power first: an even number of each, and enough for 32-bit floats.
 _EXP2 = tuple(log(2) ** power / factorial(power) for power in range(5, -1, -1))
-_ATANH = tuple(2 / (2 * power + 1) for power in range(4, -1, -1))
+_ATANH = tuple(2 / (2 * power + 1) for power in range(5, -1, -1))
 _SINE = tuple((-1) ** power / factorial(2 * power + 1) for power in range(5, -1, -1))
-_COSINE = tuple((-1) ** power / factorial(2 * power) for power in range(6, -1, -1))
+_COSINE = tuple((-1) ** power / factorial(2 * power) for power in range(7, -1, -1))
 _LN_2 = log(2)
 _ROOT_HALF_BITS = int(np.float32(sqrt(0.5)).view(np.int32))
 
@@ -39,10 +39,12 @@ def largest(x: Any) -> Any:
 
 @inline
 def _polynomial(x: Any, coefficients: tuple[float, ...]) -> Any:
-    value = x * coefficients[0] + coefficients[1]
-    for index in range(2, len(coefficients)):
-        value = value * x + coefficients[index]
-    return value
+    """Horner's rule on the odd and the even terms side by side, which halves the wait for the result."""
+    square = x * x
+    upper, lower = full(coefficients[0], np.float32), full(coefficients[1], np.float32)
+    for index in range(2, len(coefficients), 2):
+        upper, lower = upper * square + coefficients[index], lower * square + coefficients[index + 1]
+    return upper * x + lower
 
 
 @inline

@@ -3,12 +3,19 @@
 import numpy as np
 
 from permeda.kernels.jit import inline, unsigned
+from permeda.kernels.simd import LANES, load, store
 
 
 @inline
 def copy_row(target: np.ndarray, target_row: int, source: np.ndarray, source_row: int) -> None:
-    for column in range(source.shape[1]):
-        target[target_row, column] = source[source_row, column]
+    width = source.shape[1]
+    for start in range(0, width - LANES, LANES):
+        store(target, (target_row, start), load(source, (source_row, start)))
+    if width >= LANES:  # The last vector overlaps the one before it.
+        store(target, (target_row, width - LANES), load(source, (source_row, width - LANES)))
+    else:
+        for column in range(width):
+            target[target_row, column] = source[source_row, column]
 
 
 @inline

@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
@@ -23,6 +24,13 @@ intrinsic: Any = extending.intrinsic  # Its own annotations count the typing con
 def padded(count: int) -> int:
     """The least whole number of vectors' lanes that holds `count` numbers."""
     return (count + LANES - 1) & -LANES
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """Zeros whose vectors do not straddle cache lines, as those of NumPy's arrays may."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
 class Vector(types.Type):
@@ -52,9 +60,11 @@ def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector
 def _address(
     context: Any, builder: Any, kind: Any, array: Any, index: Any, index_kind: Any, lanes: int
 ) -> Any:
+    assert kind.layout == "C", "A vector is eight numbers that lie side by side."
+    several = hasattr(index_kind, "types")
     parts = (
-        zip(cgutils.unpack_tuple(builder, index), index_kind.types, strict=True)
-        if isinstance(index_kind, types.BaseTuple)
+        zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
+        if several
         else [(index, index_kind)]
     )
     indices = [context.cast(builder, part, part_kind, types.intp) for part, part_kind in parts]
@@ -153,16 +163,19 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def columns(_: Any, table: Any, rows: Any) -> Any:
-    """The four columns of `table[rows]`, for a table four wide and a vector of rows."""
+def columns(_: Any, table: Any, rows: Any, first: Any) -> Any:
+    """Four columns of `table[rows]` from `first` on, for a vector of rows or the first of eight in a run."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def row(lane: int) -> Any:
-            number = builder.zext(builder.extract_element(values[1], _INDEX(lane)), cgutils.intp_t)
-            return builder.load(builder.gep(first_row, [number]), align=4)
+            if isinstance(rows, Vector):
+                number = builder.zext(builder.extract_element(values[1], _INDEX(lane)), cgutils.intp_t)
+            else:
+                number = builder.add(values[1], cgutils.intp_t(lane))
+            index = context.make_tuple(builder, pair, [number, values[2]])
+            return builder.load(_address(context, builder, table, values[0], index, pair, 4), align=4)
 
-        origin = context.get_constant_generic(builder, types.UniTuple(types.intp, 2), (0, 0))
-        first_row = _address(context, builder, table, values[0], origin, types.UniTuple(types.intp, 2), 4)
+        pair = types.UniTuple(types.intp, 2)
         # A 4 x 4 transposition in each half of the vectors.
         a, b, c, d = (_shuffle(builder, row(lane), row(lane + 4), range(LANES)) for lane in range(4))
         found = []
@@ -172,7 +185,25 @@ def columns(_: Any, table: Any, rows: Any) -> Any:
                 found.append(_shuffle(builder, upper, lower, paired))
         return context.make_tuple(builder, signature.return_type, found)
 
-    return types.UniTuple(Vector(table.dtype), 4)(table, rows), emit
+    return types.UniTuple(Vector(table.dtype), 4)(
+        table, rows if isinstance(rows, Vector) else types.intp, types.intp
+    ), emit
+
+
+@intrinsic
+def gather(_: Any, array: Any, cells: Any) -> Any:
+    """`array.flat[cells]`, for a vector of cells."""
+    result = Vector(array.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        found = context.get_value_type(result)(ir.Undefined)
+        for lane in map(_INDEX, range(LANES)):
+            cell = builder.zext(builder.extract_element(values[1], lane), cgutils.intp_t)
+            found = builder.insert_element(found, builder.load(builder.gep(data, [cell])), lane)
+        return found
+
+    return result(array, cells), emit
 
 
 @intrinsic

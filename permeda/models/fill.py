@@ -3,15 +3,15 @@
 import numpy as np
 
 from permeda.kernels.jit import inline, kernel, unsigned
-from permeda.kernels.random import below, spin, uniforms
+from permeda.kernels.moves import copy_row
+from permeda.kernels.random import below, uniforms
+from permeda.kernels.roulette import batch_size, spin
 from permeda.kernels.simd import LANES, full, load, store
 
 FILL_ORDERS = ("left_to_right", "random", "along_segment")
 FIRST_JOBS = ("position", "uniform", "after_last")
 _RANDOM, _ALONG_SEGMENT = 1, 2
 _BY_POSITION, _AFTER_LAST = 0, 2
-# So many orders advance in step: enough to hide a draw's latency, few enough to stay in the cache.
-BATCH = 25
 
 
 @kernel
@@ -22,54 +22,57 @@ def fill(
     fill_order: int,
     first_job: int,
     edge_chance: float,
-) -> np.ndarray:
-    """The templates with every hole filled.
+    orders: np.ndarray,
+) -> None:
+    """Write into `orders` the templates with every hole filled.
 
     `weights` stacks a row for each position, a row for each previous job, and a uniform row. A hole takes
     its left neighbour's row with probability `edge_chance`, else its position's row.
     """
     count, jobs = templates.shape
-    orders = templates.copy()
-    free = np.empty((BATCH, weights.shape[1]), np.float32)
-    holes = np.empty((BATCH, jobs + 1), np.uint32)
-    sizes = np.empty(BATCH, np.int64)
-    sums = np.empty(weights.shape[1], np.float32)
-    for first in range(0, count, BATCH):
-        batch = orders[first : first + BATCH]
+    width = weights.shape[1]
+    most = batch_size(count, width)
+    for member in range(count):
+        copy_row(orders, member, templates, member)
+    free, sums = np.empty((most, width), np.float32), np.zeros((most, width), np.float32)
+    holes, sizes = np.zeros((jobs + 1, most), np.uint32), np.empty(most, np.uint32)
+    rows, chosen = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    for first in range(0, count, most):
+        batch = orders[first : first + most]
+        members = len(batch)
         steps = _find_holes(batch, weights, free, holes, sizes)
         if fill_order == _RANDOM:
-            _shuffle(holes, sizes[: len(batch)], uniforms(stream, steps * BATCH))
+            _shuffle(holes, sizes[:members], steps, uniforms(stream, steps * most))
         elif fill_order == _ALONG_SEGMENT:
-            _start_after_kept(holes, sizes[: len(batch)])
-        draws = uniforms(stream, steps * BATCH)
-        coins = uniforms(stream, steps * BATCH) if 0 < edge_chance < 1 else draws
+            _start_after_kept(holes, sizes[:members])
+        draws = uniforms(stream, steps * most)
+        coins = uniforms(stream, steps * most) if 0 < edge_chance < 1 else draws
         for step in range(steps):
-            for member in range(len(batch)):
-                if step >= sizes[member]:
-                    continue
-                position = holes[member, step]
-                row = np.int64(position)
-                if edge_chance > 0:
-                    by_edge = coins[step * BATCH + member] < edge_chance
-                    row = _row(batch, member, row, by_edge, first_job)
-                running = full(0, np.float32)
-                for start in range(0, len(sums), LANES):
+            for member in range(members):
+                rows[member] = holes[step, member]
+            for member in range(members if edge_chance > 0 else 0):
+                by_edge = coins[unsigned(step * most + member)] < np.float32(edge_chance)
+                rows[member] = _row(batch, member, rows[member], by_edge, first_job)
+            for member in range(members):
+                row, running = rows[member], full(0, np.float32)
+                for start in range(0, width, LANES):
                     running += load(weights, (row, start)) * load(free, (member, start))
-                    store(sums, start, running)
-                job = spin(sums, draws[step * BATCH + member])
-                batch[member, position] = job
-                free[member, job] = 0
-    return orders
+                    store(sums, (member, start), running)
+            spin(sums, draws, step * most, chosen)
+            for member in range(members):
+                if step < sizes[member]:
+                    job = chosen[member]
+                    batch[member, holes[step, member]], free[member, job] = job, 0
 
 
 @inline
 def _row(orders: np.ndarray, member: int, position: int, by_edge: bool, first_job: int) -> int:
     jobs = orders.shape[1]
-    previous = orders[member, position - 1]
     if position == 0 and first_job != _AFTER_LAST:
-        return 0 if first_job == _BY_POSITION else 2 * jobs
-    edge_row = jobs + previous if previous >= 0 else 2 * jobs
-    return edge_row if by_edge else position
+        return unsigned(0 if first_job == _BY_POSITION else 2 * jobs)
+    previous = unsigned(orders[member, unsigned(position - 1 if position else jobs - 1)])
+    edge_row = jobs + min(previous, unsigned(jobs))  # After a hole comes the uniform row.
+    return unsigned(position + by_edge * (edge_row - position))
 
 
 @inline
@@ -84,21 +87,24 @@ def _find_holes(
             store(free, (member, start), load(weights, (2 * jobs, start)))
         size = 0
         for position in range(jobs):
-            job = unsigned(orders[member, position])
-            holes[member, unsigned(size)] = position
-            size += job > jobs
-            free[member, min(job, unsigned(jobs))] = 0  # A hole lands in the padding, which spares a branch.
+            holes[unsigned(size), member] = position
+            size += unsigned(orders[member, position]) >> 31
+        for position in range(jobs if size < jobs else 0):
+            free[member, min(unsigned(orders[member, position]), unsigned(jobs))] = (
+                0  # Holes land in the padding.
+            )
         sizes[member] = size
         most = max(most, size)
     return most
 
 
 @inline
-def _shuffle(holes: np.ndarray, sizes: np.ndarray, draws: np.ndarray) -> None:
-    for member in range(len(sizes)):
-        for step in range(1, sizes[member]):
-            other = below(step + 1, draws[step * BATCH + member])
-            holes[member, step], holes[member, other] = holes[member, other], holes[member, step]
+def _shuffle(holes: np.ndarray, sizes: np.ndarray, steps: int, draws: np.ndarray) -> None:
+    for step in range(1, steps):
+        for member in range(len(sizes)):
+            if step < sizes[member]:
+                other = below(step + 1, draws[unsigned(step * len(sizes) + member)])
+                holes[step, member], holes[other, member] = holes[other, member], holes[step, member]
 
 
 @inline
@@ -106,8 +112,8 @@ def _start_after_kept(holes: np.ndarray, sizes: np.ndarray) -> None:
     """Move the holes at the very start to the end, where a segment that wraps round reaches them."""
     for member in range(len(sizes)):
         size, leading = sizes[member], 0
-        while leading < size and holes[member, leading] == leading:
+        while leading < size and holes[leading, member] == leading:
             leading += 1
         for step in range(size):
             later = step + leading
-            holes[member, step] = holes[member, later] if later < size else later - size
+            holes[step, member] = holes[later, member] if later < size else later - size

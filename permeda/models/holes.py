@@ -3,15 +3,17 @@
 import numpy as np
 
 from permeda.kernels.jit import kernel, unsigned
+from permeda.kernels.moves import copy_row
 from permeda.kernels.random import below, uniforms
 from permeda.models.model import HOLE
 
 
 @kernel
-def punch_scattered(orders: np.ndarray, sizes: np.ndarray, first: int, stream: np.ndarray) -> np.ndarray:
+def punch_scattered(
+    orders: np.ndarray, sizes: np.ndarray, stream: np.ndarray, templates: np.ndarray, first: int
+) -> None:
     """Empty random positions from `first` on, as many in each order as a random entry of `sizes`."""
     count, jobs = orders.shape
-    templates = orders.copy()
     stride = sizes.max() + 1
     draws = uniforms(stream, count * stride)
     # A partial shuffle is uniform from any arrangement, so the candidates need no reset between orders.
@@ -19,23 +21,23 @@ def punch_scattered(orders: np.ndarray, sizes: np.ndarray, first: int, stream: n
     for index in range(jobs - first):
         candidates[index] = first + index
     for member in range(count):
+        copy_row(templates, member, orders, member)
         offset = unsigned(member * stride)
-        for index in range(sizes[below(len(sizes), draws[offset])]):
+        size = sizes[below(len(sizes), draws[offset])]
+        for index in range(size):
             other = unsigned(index + below(len(candidates) - index, draws[offset + 1 + index]))
-            position = candidates[other]
-            candidates[other], candidates[index] = candidates[index], position
-            templates[member, position] = HOLE
-    return templates
+            candidates[other], candidates[index] = candidates[index], candidates[other]
+        for index in range(size):
+            templates[member, candidates[index]] = HOLE
 
 
 @kernel
-def punch_segment(orders: np.ndarray, sizes: np.ndarray, stream: np.ndarray) -> np.ndarray:
+def punch_segment(orders: np.ndarray, sizes: np.ndarray, stream: np.ndarray, templates: np.ndarray) -> None:
     """Empty one run of positions, which may wrap round, as long as a random entry of `sizes`."""
     count, jobs = orders.shape
-    templates = orders.copy()
     draws = uniforms(stream, 2 * count)
     for member in range(count):
+        copy_row(templates, member, orders, member)
         start = np.int64(below(jobs, draws[2 * member]))
         for position in range(start - jobs, start - jobs + sizes[below(len(sizes), draws[2 * member + 1])]):
             templates[member, position] = HOLE
-    return templates

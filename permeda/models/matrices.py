@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.kernels.jit import inline, kernel, unsigned
+from permeda.kernels.jit import inline, lean, unsigned
 from permeda.kernels.maths import total
-from permeda.kernels.simd import LANES, full, load, maximum, padded, store, where
+from permeda.kernels.simd import LANES, aligned_zeros, full, load, maximum, padded, store, where
 from permeda.models.fill import FILL_ORDERS, FIRST_JOBS, fill
 from permeda.models.holes import punch_scattered
 from permeda.models.model import Model, selected
@@ -47,11 +47,11 @@ class Matrices(Model):
 
     def start(self) -> None:
         jobs = self.jobs
-        self._weights = np.zeros((2 * jobs + 1, padded(jobs + 1)), np.float32)
+        self._weights = aligned_zeros((2 * jobs + 1, padded(jobs + 1)), np.float32)
         self._weights[:, :jobs] = np.vstack(
             [np.full((jobs, jobs), 1 / jobs), (1 - np.eye(jobs)) / max(1, jobs - 1), np.ones(jobs)]
         )
-        self._counts = np.zeros_like(self._weights)
+        self._counts = aligned_zeros(self._weights.shape, np.float32)
         starts = int(self.first_job == "position")
         # What is learned: so many position rows, and perhaps the edge rows.
         self._learned = (
@@ -85,11 +85,13 @@ class Matrices(Model):
         )
 
     def sample(self, templates: np.ndarray) -> np.ndarray:
-        orders = fill(templates, self._weights, self._stream, *self._plan)
-        if self.evidence != "position_then_edge":
-            return orders
-        drafts = np.maximum(punch_scattered(orders, self._refilled, 1, self._stream), templates)
-        return fill(drafts, self._weights, self._stream, 0, 0, 1.0)
+        templates, orders = np.ascontiguousarray(templates, np.int32), np.empty(templates.shape, np.int32)
+        fill(templates, self._weights, self._stream, *self._plan, orders)
+        if self.evidence == "position_then_edge":
+            drafts = np.empty_like(orders)
+            punch_scattered(orders, self._refilled, self._stream, drafts, 1)
+            fill(np.maximum(drafts, templates), self._weights, self._stream, 0, 0, 1.0, orders)
+        return orders
 
 
 @dataclass
@@ -163,7 +165,7 @@ def _count(
             )
 
 
-@kernel
+@lean
 def _reward_and_punish(
     weights: np.ndarray,
     counts: np.ndarray,
@@ -200,7 +202,7 @@ def _reward_and_punish(
             store(weights, (row, start), load(weights, (row, start)) * scale)
 
 
-@kernel
+@lean
 def _recount(
     weights: np.ndarray,
     ranked: np.ndarray,

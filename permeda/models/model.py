@@ -1,6 +1,7 @@
 """What the generation loop asks of a model."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -51,6 +52,7 @@ class Model(Settings):
         return np.nan
 
 
+@cache
 def selected(share: float, size: int) -> int:
     """How many of `size` individuals a share stands for: none for a share of 0, else at least two."""
     return min(size, max(2, round(share * size))) if share else 0

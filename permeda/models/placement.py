@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from permeda.kernels.jit import inline, kernel, unsigned
+from permeda.kernels.jit import inline, kernel, lean, unsigned
 from permeda.kernels.maths import exp2, largest
-from permeda.kernels.random import below, normals, spin, uniforms
-from permeda.kernels.simd import LANES, full, lane_numbers, load, maximum, minimum, store, where
-from permeda.models.fill import BATCH
+from permeda.kernels.random import below, normals, uniforms
+from permeda.kernels.roulette import batch_size, spin
+from permeda.kernels.simd import LANES, full, lane_numbers, load, maximum, minimum, store
 
 RELATIONS = ("mean", "range", "histogram")
 _BY_MEAN, _BY_RANGE, _BY_HISTOGRAM = range(3)
@@ -30,64 +30,46 @@ def place(
     """The templates with every free job placed."""
     count, jobs = templates.shape
     width = position_weights.shape[1]
+    most = batch_size(count, width)
     orders = templates.copy()
-    free = np.zeros((BATCH, width), np.float32)
-    places = np.empty((BATCH, jobs + 1), np.int32)
-    queue = np.empty((BATCH, jobs), np.uint32)
-    kept = np.empty(BATCH, np.int64)
-    references = np.empty(BATCH, np.uint32)
-    targets, slopes = np.zeros(BATCH, np.float32), np.empty(BATCH, np.float32)
-    sums = np.empty(width, np.float32)
-    noise, used = normals(stream, 0), 0
-    for first in range(0, count, BATCH):
-        batch = orders[first : first + BATCH]
-        for step in range(_line_up(batch, free, places, queue, kept, uniforms(stream, BATCH * jobs)), jobs):
-            draws = uniforms(stream, 3 * BATCH)
-            for member in range(len(batch) if step else 0):
-                job = queue[member, step]
-                size = min(step, 1 + below(window, draws[member]))
-                if relation == _BY_MEAN:
-                    target, spread = _window_mean(pairs, places, queue, member, step, size, window)
-                else:
-                    reference = references[member] = queue[
-                        member, unsigned(step - 1 - below(size, draws[BATCH + member]))
-                    ]
-                    target, spread = np.float32(places[member, reference]), pairs[DEVIATION, reference, job]
-                    while relation == _BY_RANGE:
-                        if used % (BATCH * jobs) == 0:
-                            noise, used = normals(stream, BATCH * jobs), 0
-                        distance = pairs[MEAN, reference, job] + spread * noise[used]
-                        used += 1
-                        if pairs[LOWEST, reference, job] <= distance <= pairs[HIGHEST, reference, job]:
-                            target += distance
-                            break
-                targets[member], slopes[member] = (
-                    target,
-                    np.float32(power * _LOG2_E) / max(np.float32(1), spread),
-                )
-            for member in range(len(batch)):
-                if step < kept[member]:
-                    continue
-                job, target = queue[member, step], targets[member]
-                slope = slopes[member] if step else np.float32(0)
-                # Far from the target every weight would underflow, so measure from the nearest free position.
-                nearest = _nearest(free, member, target) if slope * jobs > 40 else np.float32(0)
-                running = full(0, np.float32)
-                for start in range(0, width, LANES):
-                    if relation == _BY_HISTOGRAM and step:
-                        related = load(
-                            distance_weights, (references[member], job, jobs - np.int64(target) + start)
+    free, sums = np.zeros((most, width), np.float32), np.zeros((most, width), np.float32)
+    places, queue = np.empty((most, jobs + 1), np.int32), np.empty((most, jobs), np.uint32)
+    kept, references, chosen = np.empty(most, np.uint32), np.zeros(most, np.uint32), np.empty(most, np.uint32)
+    targets, spreads = np.zeros(most, np.float32), np.ones(most, np.float32)
+    for first in range(0, count, most):
+        batch = orders[first : first + most]
+        members = len(batch)
+        for step in range(_line_up(batch, free, places, queue, kept, uniforms(stream, members * jobs)), jobs):
+            draws = uniforms(stream, 3 * most)
+            if step and relation == _BY_MEAN:
+                _average_window(pairs, places, queue[:members], step, window, draws, targets, spreads)
+            elif step:
+                _pick_references(places, queue[:members], step, window, draws, references, targets)
+            if step and relation == _BY_RANGE:
+                _add_distances(pairs, queue[:members], step, references, stream, targets, spreads)
+            if step and relation == _BY_HISTOGRAM:
+                for member in range(members):
+                    job, running = queue[member, step], full(0, np.float32)
+                    reference, offset = references[member], jobs - np.int64(targets[member])
+                    for start in range(0, width, LANES):
+                        related = load(distance_weights, (reference, job, offset + start))
+                        running += (
+                            related * load(position_weights, (job, start)) * load(free, (member, start))
                         )
-                    else:
-                        related = exp2(minimum(nearest - _distances(start, target), 0) * slope)
-                    running += related * load(position_weights, (job, start)) * load(free, (member, start))
-                    store(sums, start, running)
-                position = spin(sums, draws[2 * BATCH + member])
-                batch[member, position], places[member, job], free[member, position] = job, position, 0
+                        store(sums, (member, start), running)
+            else:
+                _weigh_by_nearness(
+                    position_weights, free, queue[:members], step, power * (step > 0), targets, spreads, sums
+                )
+            spin(sums, draws, 2 * most, chosen)
+            for member in range(members):
+                if step >= kept[member]:
+                    job, position = queue[member, step], chosen[member]
+                    batch[member, position], places[member, job], free[member, position] = job, position, 0
     return orders
 
 
-@inline
+@kernel
 def _line_up(
     orders: np.ndarray,
     free: np.ndarray,
@@ -103,49 +85,123 @@ def _line_up(
         for job in range(jobs):
             other = below(job + 1, draws[member * jobs + job])
             shuffled[job], shuffled[other] = shuffled[other], job
-            places[member, job] = 0
+            places[member, job] = -1
         for position in range(jobs):
             job = unsigned(orders[member, position])
-            free[member, position] = job > jobs
+            free[member, position] = job >> 31
             places[member, min(job, unsigned(jobs))] = position  # A hole lands in the spare column.
         front, back = 0, jobs - 1
         for index in range(jobs):
             job = shuffled[index]
-            is_kept = orders[member, unsigned(places[member, job])] == job
+            is_kept = (places[member, job] >> 31) + 1
             queue[member, unsigned(front)] = queue[member, unsigned(back)] = job
             front += is_kept
-            back -= not is_kept
+            back -= 1 - is_kept
         kept[member] = front
         fewest = min(fewest, front)
     return fewest
 
 
-@inline
-def _window_mean(
-    pairs: np.ndarray, places: np.ndarray, queue: np.ndarray, member: int, step: int, size: int, window: int
-) -> tuple[Any, Any]:
-    job = queue[member, step]
-    target = spread = np.float32(0)
-    # Walking the longest window and ignoring the rest is faster than a loop whose length is random.
-    for back in range(min(window, step)):
-        reference, counts = queue[member, unsigned(step - 1 - back)], np.float32(back < size)
-        target += counts * (np.float32(places[member, reference]) + pairs[MEAN, reference, job])
-        spread += counts * pairs[DEVIATION, reference, job]
-    return target / np.float32(size), spread / np.float32(size)
+@lean
+def _average_window(
+    pairs: np.ndarray,
+    places: np.ndarray,
+    queue: np.ndarray,
+    step: int,
+    window: int,
+    draws: np.ndarray,
+    targets: np.ndarray,
+    spreads: np.ndarray,
+) -> None:
+    for member in range(len(queue)):
+        job, size = queue[member, unsigned(step)], min(step, 1 + below(window, draws[member]))
+        target = spread = np.float32(0)
+        for back in range(size):
+            reference = queue[member, unsigned(step - 1 - back)]
+            target += np.float32(places[member, reference]) + pairs[MEAN, reference, job]
+            spread += pairs[DEVIATION, reference, job]
+        targets[member], spreads[member] = target / np.float32(size), spread / np.float32(size)
 
 
-@inline
-def _distances(start: int, target: float) -> Any:
-    offsets = lane_numbers(np.float32) + (np.float32(start) - target)
-    return maximum(offsets, 0 - offsets)
+@lean
+def _pick_references(
+    places: np.ndarray,
+    queue: np.ndarray,
+    step: int,
+    window: int,
+    draws: np.ndarray,
+    references: np.ndarray,
+    targets: np.ndarray,
+) -> None:
+    for member in range(len(queue)):
+        size = min(step, 1 + below(window, draws[member]))
+        reference = queue[member, unsigned(step - 1 - below(size, draws[len(queue) + member]))]
+        references[member], targets[member] = reference, places[member, reference]
+
+
+@kernel
+def _add_distances(
+    pairs: np.ndarray,
+    queue: np.ndarray,
+    step: int,
+    references: np.ndarray,
+    stream: np.ndarray,
+    targets: np.ndarray,
+    spreads: np.ndarray,
+) -> None:
+    """Move each target by a truncated normal distance, drawn by rejection."""
+    member = 0
+    while member < len(queue):
+        for noise in normals(stream, len(queue) - member + 2 * LANES)[: len(queue) - member + 2 * LANES]:
+            job, reference = queue[member, step], references[member]
+            spreads[member] = pairs[DEVIATION, reference, job]
+            distance = pairs[MEAN, reference, job] + spreads[member] * noise
+            if pairs[LOWEST, reference, job] <= distance <= pairs[HIGHEST, reference, job]:
+                targets[member] += distance
+                member += 1
+                if member == len(queue):
+                    break
+
+
+@lean
+def _weigh_by_nearness(
+    position_weights: np.ndarray,
+    free: np.ndarray,
+    queue: np.ndarray,
+    step: int,
+    power: float,
+    targets: np.ndarray,
+    spreads: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Running sums of the weights, in three passes: each is short enough for several to overlap."""
+    members, width = len(queue), sums.shape[1]
+    for member in range(members):
+        slope = np.float32(power * _LOG2_E) / max(np.float32(1), spreads[member])
+        # Far from the target every weight would underflow, so measure from the nearest free position.
+        nearest = _nearest(free, member, targets[member]) if slope * width > 40 else np.float32(0)
+        offsets = lane_numbers(np.float32) - targets[member]
+        for start in range(0, width, LANES):
+            store(sums, (member, start), minimum(nearest - maximum(offsets, 0 - offsets), 0) * slope)
+            offsets += LANES
+    for start in range(0, members * width, LANES):
+        store(sums, (0, start), exp2(load(sums, (0, start))))
+    for member in range(members):
+        job, running = queue[member, unsigned(step)], full(0, np.float32)
+        for start in range(0, width, LANES):
+            running += (
+                load(sums, (member, start))
+                * load(position_weights, (job, start))
+                * load(free, (member, start))
+            )
+            store(sums, (member, start), running)
 
 
 @inline
 def _nearest(free: np.ndarray, member: int, target: float) -> Any:
     far = np.float32(2 * free.shape[1])
-    closeness = full(0, np.float32)
+    offsets, closeness = lane_numbers(np.float32) - target, full(0, np.float32)
     for start in range(0, free.shape[1], LANES):
-        closeness = maximum(
-            closeness, where(load(free, (member, start)) > 0, far - _distances(start, target), 0)
-        )
+        closeness = maximum(closeness, (far - maximum(offsets, 0 - offsets)) * load(free, (member, start)))
+        offsets += LANES
     return far - largest(closeness)

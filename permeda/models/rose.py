@@ -5,8 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.kernels.jit import kernel, unsigned
-from permeda.kernels.simd import LANES, full, load, maximum, minimum, padded, square_root, store
+from permeda.kernels.jit import kernel, lean, unsigned
+from permeda.kernels.simd import (
+    LANES,
+    aligned_zeros,
+    full,
+    load,
+    maximum,
+    minimum,
+    padded,
+    square_root,
+    store,
+)
 from permeda.models.model import Model, selected
 from permeda.models.placement import DEVIATION, HIGHEST, LOWEST, MEAN, RELATIONS, place
 from permeda.settings import choice, number
@@ -44,8 +54,8 @@ class Rose(Model):
     def start(self) -> None:
         jobs, width = self.jobs, padded(self.jobs + 1)
         self._places = np.empty((0, width), np.float32)
-        self._position_weights = np.empty((jobs, width), np.float32)
-        self._pairs = np.zeros((4, jobs, width), np.float32)
+        self._position_weights = aligned_zeros((jobs, width), np.float32)
+        self._pairs = aligned_zeros((4, jobs, width), np.float32)
         cube = (jobs, jobs, jobs + width) if self.relation == "histogram" else (0, 0, 0)
         self._distance_counts, self._distance_weights = np.zeros(cube, np.int32), np.ones(cube, np.float32)
         self._powers = np.empty((2, 0), np.float32)
@@ -109,7 +119,7 @@ def _describe(
     return places
 
 
-@kernel
+@lean
 def _tally(
     places: np.ndarray, amount: int, powers: np.ndarray, counts: np.ndarray, weights: np.ndarray
 ) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.kernels.simd import LANES
+from permeda.kernels.simd import LANES, aligned_zeros
 from permeda.problems.problem import MAX_JOBS, Problem, as_orders
 from permeda.problems.schedule import pack, schedule
 
@@ -75,8 +75,8 @@ def _evaluator(packed: tuple[np.ndarray, float, float], objectives: Sequence[str
         times.copy(),
         *packed[1:],
         wanted,
-        np.empty(scratch, times.dtype),
-        np.empty(scratch, np.int32),
+        aligned_zeros(scratch, times.dtype),
+        aligned_zeros(scratch, np.int32),
     )
 
 

@@ -53,15 +53,21 @@ def schedule(
         members = min(LANES, count - first)
         for position in range(length):
             store(finished, (position, 0), zero)
-            store(jobs_at, (position, 0), 0)
-        for member in range(members):
-            for position in range(length):
-                jobs_at[position, member] = orders[first + member, position]
+        if members == LANES and length >= 4:
+            for start in range(0, length, 4):
+                position = min(start, length - 4)
+                for offset, jobs in enumerate(columns(orders, first, position)):
+                    store(jobs_at, (position + offset, 0), jobs)
+        else:  # Lanes left over keep the valid jobs that they had.
+            for member in range(members):
+                for position in range(length):
+                    jobs_at[position, member] = orders[first + member, position]
         manned = flow = d = zero
-        for group in times:
+        for index in range(len(times)):
+            group = times[index]
             a = b = c = d = flow = zero
             for position in range(length):
-                on_a, on_b, on_c, on_d = columns(group, load(jobs_at, (position, 0)))
+                on_a, on_b, on_c, on_d = columns(group, load(jobs_at, (position, 0)), 0)
                 arrival = load(finished, (position, 0))
                 a = maximum(a, arrival) + on_a
                 b = maximum(b, a) + on_b

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from permeda.kernels.jit import inline, kernel
+from permeda.kernels.jit import inline, lean
 from permeda.kernels.simd import LANES, last_true, load, padded
 
 SIZE, EVALUATIONS, STRIDE = range(3)
@@ -49,7 +49,7 @@ class Archive:
         return np.minimum.accumulate(self.history)
 
 
-@kernel
+@lean
 def admit(
     counters: np.ndarray,
     history: np.ndarray,

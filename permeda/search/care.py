@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.kernels.jit import kernel
+from permeda.kernels.jit import kernel, lean
 from permeda.kernels.sorting import argsort_rows
 from permeda.models.model import Model
 from permeda.search.allocators import Allocator, Generation, Role, apportion
@@ -49,7 +49,7 @@ class Care(Allocator):
 
     def first_quotas(self, task: Task, population: int) -> tuple[int, ...]:
         count = len(self.experts)
-        self._credits = np.full(count, 0.5)
+        self._credits, self._earned = np.full(count, 0.5), np.empty(count)
         self._log: list[tuple[tuple[int, ...], np.ndarray, np.ndarray]] = []
         self._least = min(max(1, ceil(self.least_share * population - 1e-9)), population // count)
         return tuple(apportion(np.array(self.shares or (1.0,) * count), population, 1).tolist())
@@ -60,11 +60,9 @@ class Care(Allocator):
             utility = np.mean([measure(sizes, generation) for measure in _UTILITIES.values()], axis=0)
         else:
             utility = _UTILITIES[self.credit](sizes, generation)
-        self._credits, earned = _reallocate(
-            self._credits, utility, sizes, self.memory, self.temperature, self.least_share, self._least
-        )
-        self._log.append((quotas, utility, self._credits))
-        return quotas if self.shares else tuple(earned.tolist())
+        softmax_shares(self._credits, utility, self._earned, self.memory, self.temperature, self.least_share)
+        self._log.append((quotas, utility, self._credits.copy()))
+        return quotas if self.shares else tuple(apportion(self._earned, sum(quotas), self._least).tolist())
 
     def traces(self) -> dict[str, np.ndarray]:
         quotas, utility, credit = (np.array(column, np.float32) for column in zip(*self._log, strict=True))
@@ -110,17 +108,20 @@ def _rank_utility(keys: np.ndarray, ascending: np.ndarray, sizes: np.ndarray) ->
     return utility
 
 
-@kernel
-def _reallocate(
+@lean
+def softmax_shares(
     credits: np.ndarray,
     utility: np.ndarray,
-    sizes: np.ndarray,
+    shares: np.ndarray,
     memory: float,
     temperature: float,
     least_share: float,
-    least: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    credits = memory * credits + (1 - memory) * utility
-    softmax = np.exp(credits / temperature)
-    shares = least_share + (1 - len(sizes) * least_share) / softmax.sum() * softmax
-    return credits, apportion(shares, sizes.sum(), least)
+) -> None:
+    """Update the credits by the utility, and the shares by the credits."""
+    total = 0.0
+    for expert in range(len(credits)):
+        credits[expert] = memory * credits[expert] + (1 - memory) * utility[expert]
+        shares[expert] = np.exp(credits[expert] / temperature)
+        total += shares[expert]
+    for expert in range(len(credits)):
+        shares[expert] = least_share + (1 - len(credits) * least_share) * shares[expert] / total

@@ -1,21 +1,22 @@
 """The generation loop of every EDA: sample, evaluate, survive, rank, learn."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from permeda.errors import InputError
 from permeda.kernels.random import new_stream
-from permeda.kernels.sorting import argsort_rows
+from permeda.kernels.sorting import sorted_rows
 from permeda.models.holes import punch_scattered, punch_segment
 from permeda.models.model import HOLE
 from permeda.search.allocators import Allocator, Generation, Role
 from permeda.search.guard import sampler
-from permeda.search.pareto import scores
+from permeda.search.population import Population
 from permeda.search.search import Algorithm, Search, Task, random_orders
-from permeda.search.survival import replace_parents
 from permeda.search.tracking import Tracker
 from permeda.settings import choice, number
 
@@ -62,145 +63,112 @@ class Eda(Algorithm):
         return EdaSearch(self, task, rng)
 
 
+class _Layout(NamedTuple):
+    """What follows from one set of quotas."""
+
+    quotas: tuple[int, ...]
+    samplers: list[tuple[Callable[[np.ndarray], np.ndarray], np.ndarray]]
+    learners: list[tuple[Role, slice | None]]
+    contests: np.ndarray
+    sources: np.ndarray
+
+
 class EdaSearch(Search):
     """A run of an `Eda`. `models` are its live models, and `orders` its population."""
 
     def __init__(self, eda: Eda, task: Task, rng: np.random.Generator) -> None:
         super().__init__(task)
-        jobs, self._objectives = task.problem.jobs, len(task.objectives)
+        jobs = task.problem.jobs
         size = min(eda.population_per_job * jobs, task.budget) or task.population
-        self._eda, self._left = eda, task.budget // size
+        self._eda, self._generation, self._generations = eda, 0, task.budget // size
         self._allocator = deepcopy(eda.allocator)
         self._roles = [role._replace(model=deepcopy(role.model)) for role in self._allocator.roles(task)]
         self.generators = (*(role.name for role in self._roles), "random start")
         self.models = [role.model for role in self._roles]
-        self.orders = random_orders(size, jobs, rng)
-        self._values: np.ndarray = np.empty(0)
+        self._population = Population(
+            random_orders(size, jobs, rng),
+            len(task.objectives),
+            paired=eda.replacement == "paired" or (eda.replacement == "auto" and eda.template != "none"),
+            rule=eda.pareto_survival,
+            elite=eda.elite,
+        )
         self._stream = new_stream(rng)
         for model in self.models:
-            model.prepare(jobs, self._left, rng)
+            model.prepare(jobs, self._generations, rng)
         self._samplers = [sampler(model) for model in self.models]
-        self._blank = np.full_like(self.orders, HOLE)
+        self._templates = np.full((size, jobs), HOLE, np.int32)
         segments = range(min(2, jobs), max(jobs - 2, min(2, jobs)) + 1)
         self._hole_counts = np.array(
             segments if eda.template == "segment" else [round(eda.hole_share * jobs)]
         )
-        self._paired = eda.replacement == "paired" or (eda.replacement == "auto" and eda.template != "none")
-        # Under these rules a child meets its parent by a score, kept as one more column of the values.
-        self._scored = self._paired and self._objectives > 1 and eda.pareto_survival != "dominance"
         self._entered = np.ones(size, bool)
         self._entries: list[np.ndarray] = []
         self._tracker = Tracker() if eda.track else None
-        self._allocate(self._allocator.first_quotas(task, size))
-        self._sources = np.full(size, len(self._roles), np.int32)
+        self._layouts: dict[tuple[int, ...], _Layout] = {}
+        self._layout = self._lay_out(self._allocator.first_quotas(task, size))
 
     @property
     def done(self) -> bool:
-        return not self._left
+        return self._generation == self._generations
 
-    def _allocate(self, quotas: tuple[int, ...]) -> None:
-        self._quotas = quotas
-        self._blocks = [
-            slice(end - quota, end) for quota, end in zip(quotas, accumulate(quotas), strict=True)
-        ]
-        self._sources = np.arange(len(quotas), dtype=np.int32).repeat(quotas)
+    @property
+    def orders(self) -> np.ndarray:
+        return self._population.orders
+
+    def _lay_out(self, quotas: tuple[int, ...]) -> _Layout:
+        if quotas not in self._layouts:
+            blocks = [slice(end - quota, end) for quota, end in zip(quotas, accumulate(quotas), strict=True)]
+            own = self._eda.learning == "own" and len(blocks) > 1
+            self._layouts[quotas] = _Layout(
+                quotas,
+                [(self._samplers[k], self._templates[rows]) for k, rows in enumerate(blocks) if quotas[k]],
+                [(role, blocks[k] if own and quotas[k] else None) for k, role in enumerate(self._roles)],
+                self._population.contests(blocks, [role.objective for role in self._roles]),
+                np.arange(len(quotas), dtype=np.int32).repeat(quotas),
+            )
+        return self._layouts[quotas]
 
     def _propose(self) -> np.ndarray:
-        if not len(self._values):
-            return self.orders
+        parents, samplers = self._population.orders, self._layout.samplers
+        if not self._generation:
+            return parents
         if self._eda.template == "scattered":
-            templates = punch_scattered(self.orders, self._hole_counts, 0, self._stream)
+            punch_scattered(parents, self._hole_counts, self._stream, self._templates, 0)
         elif self._eda.template == "segment":
-            templates = punch_segment(self.orders, self._hole_counts, self._stream)
-        else:
-            templates = self._blank
-        if len(self._samplers) == 1:
-            return self._samplers[0](templates)
-        pairs = zip(self._samplers, self._blocks, strict=True)
-        return np.concatenate([sample(templates[rows]) for sample, rows in pairs if rows.stop > rows.start])
+            punch_segment(parents, self._hole_counts, self._stream, self._templates)
+        if len(samplers) == 1:
+            return samplers[0][0](self._templates)
+        return np.concatenate([sample(templates) for sample, templates in samplers])
 
     def _observe(self, children: np.ndarray, values: np.ndarray) -> None:
-        first, quotas = not len(self._values), self._quotas
-        if len(quotas) > 1:
-            parent_values = values if first else self._values[:, : self._objectives]
-            quotas = self._allocator.next_quotas(
-                quotas, Generation(children, values, self.orders, parent_values)
-            )
-        self._survive(children, values, first)
-        if first or not self._paired or self._eda.archive_from == "offspring":
-            self._entered.fill(True)
-        self.archive.add(children, values, self._sources, self._entered)
-        for role, rows in zip(self._roles, self._blocks, strict=True):
-            ranked = self._ranked(
-                role, rows if self._eda.learning == "own" and rows.stop > rows.start else slice(None)
-            )
-            if role.gated and not first:
-                if not self._entered.any():
+        quotas, _, learners, contests, sources = self._layout
+        population, entered, several = self._population, self._entered, len(quotas) > 1
+        if not self._generation:
+            sources = np.full_like(sources, len(quotas))
+        if several:
+            parent_values = population.objective_values if self._generation else values
+            generation = Generation(children, values, population.orders, parent_values)
+            self._layout = self._lay_out(self._allocator.next_quotas(quotas, generation))
+        if (
+            not population.survive(children, values, contests, entered)
+            or self._eda.archive_from == "offspring"
+        ):
+            entered.fill(True)
+        self.archive.add(children, values, sources, entered)
+        for role, rows in learners:
+            ranked = population.ranked(role.objective, rows)
+            if role.gated and self._generation:
+                if not entered.any():
                     continue
-                entrants = children[self._entered][
-                    values[self._entered, role.objective].argsort(kind="stable")
-                ]
                 better_half = ranked[: (len(ranked) + 1) // 2]
+                entrants = sorted_rows(children[entered], values[entered], role.objective or 0)
                 better_half[:] = np.resize(entrants, better_half.shape)
             role.model.learn(ranked)
-        if len(quotas) > 1:
-            self._entries.append(self._sources[self._entered])
+        if several:
+            self._entries.append(sources[entered])
         if self._tracker:
-            self._tracker.record(self.orders, self.models)
-        if first or quotas != self._quotas:
-            self._allocate(quotas)
-        self._left -= 1
-
-    def _survive(self, children: np.ndarray, values: np.ndarray, first: bool) -> None:
-        """Update the population. Under paired replacement, mark the children that survive."""
-        count = self._objectives
-        if self._scored:
-            if first or self._eda.pareto_survival == "carried_score":
-                child_scores = scores(values)
-            else:
-                self._values[:, count:], child_scores = np.split(
-                    scores(np.vstack([self._values[:, :count], values])), 2
-                )
-            values = np.concatenate([values, child_scores], axis=1)
-        if self._paired and not first:
-            for role, rows in zip(self._roles, self._blocks, strict=True):
-                column = count if role.objective is None and self._scored else role.objective
-                columns = (0, count) if column is None else (column, column + 1)
-                replace_parents(
-                    self.orders,
-                    self._values,
-                    children,
-                    values,
-                    self._entered,
-                    rows.start,
-                    rows.stop,
-                    *columns,
-                )
-        elif self._eda.elite and not first:
-            elite = argsort_rows(scores(self._values).T)[0, : min(self._eda.elite, len(values) - 1)]
-            worst = argsort_rows(scores(values).T)[0, len(values) - len(elite) :]
-            parents, parent_values, self.orders, self._values = (
-                self.orders,
-                self._values,
-                children.copy(),
-                values.copy(),
-            )
-            self.orders[worst], self._values[worst] = parents[elite], parent_values[elite]
-        else:
-            self.orders, self._values = children, values
-
-    def _ranked(self, role: Role, rows: slice) -> np.ndarray:
-        """The members in these rows, the best first as the role sees them."""
-        values = self._values[rows]
-        if role.objective is not None:
-            keys = values[:, role.objective, None]
-        elif not self._scored:
-            keys = scores(values)
-        elif self._eda.pareto_survival == "carried_score":
-            keys = values[:, -1:]
-        else:
-            keys = scores(values[:, :-1].copy())
-        return self.orders[rows].take(argsort_rows(keys.T)[0], axis=0)
+            self._tracker.record(population.orders, self.models)
+        self._generation += 1
 
     def _traces(self) -> dict[str, np.ndarray]:
         traces = self._tracker.traces() if self._tracker else {}

@@ -10,14 +10,18 @@ from permeda.kernels.sorting import argsort_rows
 
 def scores(values: np.ndarray) -> np.ndarray:
     """A column that ranks the rows, lowest first: the objective itself, or depth + 1/(2 + crowding)."""
-    return values if values.shape[1] == 1 else _pareto_scores(values, argsort_rows(values.T))
+    if values.shape[1] == 1:
+        return values
+    column = np.zeros((len(values), 1))
+    _pareto_scores(values, argsort_rows(values.T), column)
+    return column
 
 
 @kernel
-def _pareto_scores(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+def _pareto_scores(values: np.ndarray, ascending: np.ndarray, crowding: np.ndarray) -> None:
+    """Add up the crowding distances, then turn them into scores."""
     count, objectives = values.shape
     depths = _depths(values, ascending)
-    crowding = np.zeros((count, 1))
     gaps, lowest, highest = np.empty(count), np.empty(count), np.empty(count)
     for objective in range(objectives):
         # Walk up and then down, each front remembering the last value met. Its two ends get infinity.
@@ -34,7 +38,6 @@ def _pareto_scores(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
             crowding[point, 0] += gaps[point] / max(highest[depths[point]] - lowest[depths[point]], 1e-300)
     for point in range(count):
         crowding[point, 0] = depths[point] + 1 / (2 + crowding[point, 0])
-    return crowding
 
 
 @kernel

@@ -1,12 +1,12 @@
 """What every method has in common: a budget, an archive, and asking and telling."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from permeda.errors import InputError
+from permeda.kernels.clock import running_time
 from permeda.problems.problem import Problem, as_values
 from permeda.result import Result
 from permeda.search.archive import EVALUATIONS, Archive
@@ -47,7 +47,7 @@ class Search:
         self.task = task
         self.archive = Archive(task.problem.jobs, len(task.objectives), task.generations, task.population)
         self._asked: np.ndarray | None = None
-        self._started = time.thread_time()
+        self._started = running_time()
 
     @property
     def evaluations(self) -> int:
@@ -85,7 +85,7 @@ class Search:
             raise InputError("There is no result before the first values are told.")
         orders, values, sources = self.archive.contents()
         rows = self.task.generations if self.done else -(-self.evaluations // self.task.population)
-        history, seconds = self.archive.best_so_far()[:rows], time.thread_time() - self._started
+        history, seconds = self.archive.best_so_far()[:rows], running_time() - self._started
         return Result(
             self.task.objectives,
             orders,

@@ -26,7 +26,7 @@ def probe():
 def package(tmp_path):
     source, copy = Path(permeda.__file__).parent, tmp_path / "permeda"
     shutil.copytree(source / "kernels", copy / "kernels", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(source / "__init__.py", copy)
+    (copy / "__init__.py").touch()
     (copy / "helper.py").write_text(HELPER.format(1))
     (copy / "constant.py").write_text("CONSTANT = 10")
     (copy / "probe.py").write_text(PROBE)

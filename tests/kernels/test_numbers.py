@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from permeda.kernels.maths import exp2, ln, point_on_circle
-from permeda.kernels.random import below, new_stream, normals, spin, uniforms
+from permeda.kernels.random import below, new_stream, normals, uniforms
+from permeda.kernels.roulette import spin
 from permeda.kernels.simd import LANES, load, store
 from permeda.kernels.sorting import argsort_rows
 
@@ -54,9 +55,11 @@ def test_vector_functions_agree_with_numpy():
     assert_allclose(power, np.exp2(-64 * x.astype(float)), rtol=1e-5)
 
 
-@numba.njit
 def _spins(sums, draws):
-    return [np.int64(spin(sums, draw)) for draw in draws]
+    draws = np.tile(draws, LANES // np.gcd(len(draws), LANES))
+    chosen = np.empty(len(draws), np.uint32)
+    spin(np.tile(sums, (len(draws), 1)), draws, 0, chosen)
+    return chosen.tolist()
 
 
 @numba.njit
