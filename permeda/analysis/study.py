@@ -1,6 +1,6 @@
 """Our tables beside the study's. `reported.csv` holds its printed values, which no result depends on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -15,7 +15,16 @@ from permeda.analysis.summary import keys_of, leaders, long_form
 from permeda.errors import unknown
 from permeda.ranges import expand_instances, parse_seeds
 
-__all__ = ["PROTOCOLS", "Replication", "as_studied", "protocol", "reading", "replicate", "reported"]
+__all__ = [
+    "PROTOCOLS",
+    "Replication",
+    "as_studied",
+    "configure",
+    "protocol",
+    "reading",
+    "replicate",
+    "reported",
+]
 
 SPELLING = {"rank": "mean_rank", "pilot_gap": "gap", "win": "wins"}
 AGREEMENT = [
@@ -41,6 +50,19 @@ def as_studied(names: Iterable[str]) -> list[Any]:
     from permeda.methods import method
 
     return [method(name, **reading(method(name).name)) for name in names]
+
+
+def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Any]:
+    """The methods, each with those of `settings` that it has. A setting that none has is refused."""
+    from permeda.methods import method
+
+    methods = [method(name) for name in ([names] if isinstance(names, str) else names)]
+    settings = settings or {}
+    known = {key for each in methods for key in each.settings}
+    for key in settings:
+        if key not in known:
+            raise unknown("setting", key, sorted(known))
+    return [method(each, **{k: v for k, v in settings.items() if k in each.settings}) for each in methods]
 
 
 def reported(table: str | None = None) -> pd.DataFrame:
