@@ -58,8 +58,8 @@ def advance(
                 orders[parent, position + 1] = children[child, position]
             copy_row(own_values, parent, values, child)
     if len(scales) > 1 and draws[BATCH] < _between(plan.first_jump, plan.last_jump, progress):
-        redraw(proposer.stream, draws, len(scales) + plan.jump_choices)
-        _jump(lineages, batch.parents[0], archive, draws, plan.jump_choices)
+        redraw(proposer.stream, draws, len(scales) + 1)
+        _jump(lineages, batch.parents[0], archive, draws)
     while clock[ALIVE] > _between(plan.first_lineages, plan.last_lineages, progress) + 0.5:
         _drop_weakest(lineages)
     if counters[EVALUATIONS] // BATCH % _BATCHES_A_ROUND == 0:
@@ -74,14 +74,6 @@ def _between(first: float, last: float, progress: float) -> float:
     return first * (last / first) ** progress
 
 
-@inline
-def _cost(lineages: Lineages, judge: int, values: np.ndarray, row: int) -> float:
-    cost = 0.0
-    for objective, scale in enumerate(lineages.scales):
-        cost += lineages.weights[judge, objective] * values[row, objective] / scale
-    return cost
-
-
 @lean
 def _drop_weakest(lineages: Lineages) -> None:
     """End the lineage that another beats by most, judged by its own weights."""
@@ -89,9 +81,10 @@ def _drop_weakest(lineages: Lineages) -> None:
     weakest, largest = 0, 0.0
     for judge in range(alive):
         for rival in range(alive):
-            regret = _cost(lineages, judge, lineages.values, judge) - _cost(
-                lineages, judge, lineages.values, rival
-            )
+            regret = 0.0
+            for objective, scale in enumerate(lineages.scales):
+                lag = lineages.values[judge, objective] - lineages.values[rival, objective]
+                regret += lineages.weights[judge, objective] * lag / scale
             if regret > largest:
                 weakest, largest = judge, regret
     copy_row(lineages.orders, weakest, lineages.orders, alive - 1)
@@ -101,25 +94,21 @@ def _drop_weakest(lineages: Lineages) -> None:
 
 
 @lean
-def _jump(lineages: Lineages, row: int, archive: Any, draws: np.ndarray, choices: int) -> None:
-    """Give a lineage new weights, and restart it from the archive point that suits them best of a few."""
+def _jump(lineages: Lineages, row: int, archive: Any, draws: np.ndarray) -> None:
+    """Give a lineage new weights, and restart it from a random point of the archive."""
     counters, _, front, members = archive
-    objectives, points = len(front), front.T
+    objectives = len(front)
     total = 0.0
     for objective in range(objectives):
         lineages.weights[row, objective] = np.log(1 - draws[objective]) ** 2 + 1e-9
         total += lineages.weights[row, objective]
     for objective in range(objectives):
         lineages.weights[row, objective] /= total
-    best = below(counters[SIZE], draws[objectives])
-    for draw in draws[objectives + 1 : objectives + choices]:
-        point = below(counters[SIZE], draw)
-        if _cost(lineages, row, points, point) < _cost(lineages, row, points, best):
-            best = point
+    point = below(counters[SIZE], draws[objectives])
     for objective in range(objectives):
-        lineages.values[row, objective] = front[objective, best]
+        lineages.values[row, objective] = front[objective, point]
     for position in range(members.shape[1] - 1):
-        lineages.orders[row, position + 1] = members[best, position]
+        lineages.orders[row, position + 1] = members[point, position]
 
 
 @lean

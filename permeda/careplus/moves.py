@@ -13,14 +13,14 @@ from permeda.kernels.random import below
 
 EXPERTS = ("insert", "shift block", "swap", "reverse")
 INSERT, SHIFT, SWAP, REVERSE = range(4)
-# The model is one flat array: these square tables, then two rows for each expert.
-_EDGES, _PLACEMENTS, _SPANS, _PAIRS, _ROWS = 0, 1, 2, 6, 10
-EVIDENCE = ("edge",) * 4 + ("placement",) * 2 + ("span", "distance", "pair", "job")
+# The model is one flat array of square tables: two that all experts share, and two of each expert's own.
+_EDGES, _PLACEMENTS, _SPANS, _PAIRS, _TABLES = 0, 1, 2, 6, 10
+EVIDENCE = ("edge",) * 4 + ("placement",) * 2 + ("span", "pair")
 LOST = 6  # A move also loses evidence of the first so many kinds.
 
 
 def model_size(jobs: int) -> int:
-    return (_ROWS * (jobs + 2) + 2 * len(EXPERTS)) * (jobs + 2)
+    return _TABLES * (jobs + 2) ** 2
 
 
 @inline
@@ -138,10 +138,5 @@ def evidence(move: Any, lineages: np.ndarray, row: int) -> tuple[Any, Any]:
     first, second = job(origin), job(target)
     if kind >= SWAP:
         first, second = min(first, second), max(first, second)
-    own = (
-        cell(_SPANS + kind, origin, target),
-        cell(_ROWS, 2 * kind, high - low),
-        cell(_PAIRS + kind, first, second),
-        cell(_ROWS, 2 * kind + 1, job(origin)),
-    )
+    own = cell(_SPANS + kind, origin, target), cell(_PAIRS + kind, first, second)
     return new + own, old

@@ -56,11 +56,9 @@ def propose(
 
 @inline
 def _logit(model: np.ndarray, gained: tuple[int, ...], lost: tuple[int, ...]) -> np.float32:
-    logit = model[gained[LOST]]
+    logit = model[gained[LOST]] + model[gained[LOST + 1]]
     for slot in range(LOST):
         logit += model[gained[slot]] - model[lost[slot]]
-    for slot in range(LOST + 1, _GAINED):
-        logit += model[gained[slot]]
     return logit
 
 

@@ -34,8 +34,8 @@ class CarePlus(Algorithm):
 
     Args:
         candidates: The random moves that the model chooses among. 1 makes proposals uniform.
-        edge_rate, placement_rate, span_rate, distance_rate, pair_rate, job_rate: The learning rate of each
-            kind of evidence. 0 switches it off.
+        edge_rate, placement_rate, span_rate, pair_rate: The learning rate of each kind of evidence.
+            0 switches it off.
         tolerance: A move is rewarded if it costs at most so many temperatures.
         tie_reward: The reward, from 0 to 1, of a move that changes nothing.
         longest_block: The most jobs that one shift moves.
@@ -45,7 +45,6 @@ class CarePlus(Algorithm):
         haste: Below 100 n^2 evaluations, acceptance shrinks with this power of the shortfall.
         first_jump, last_jump: On several objectives, the chance in each batch that a lineage takes new
             weights and restarts from the archive.
-        jump_choices: The archive points that it chooses among.
         memory, temperature, least_share: As in CARE. A least share of 0.25 switches the controller off.
         skip_repeats: Whether a child that was already evaluated is drawn again.
     """
@@ -54,9 +53,7 @@ class CarePlus(Algorithm):
     edge_rate: float = number(0.07, 0, 10)
     placement_rate: float = number(0.4, 0, 10)
     span_rate: float = number(0.35, 0, 10)
-    distance_rate: float = number(0.05, 0, 10)
     pair_rate: float = number(0.4, 0, 10)
-    job_rate: float = number(0.1, 0, 10)
     tolerance: float = number(0.4, 0, 100)
     tie_reward: float = number(0.2, 0, 1)
     longest_block: int = number(3, 2, 5000)
@@ -67,7 +64,6 @@ class CarePlus(Algorithm):
     haste: float = number(0.5, 0, 5)
     first_jump: float = number(0.02, 1e-9, 1)
     last_jump: float = number(0.5, 1e-9, 1)
-    jump_choices: int = number(4, 1, 1000)
     memory: float = number(0.8, 0, 1)
     temperature: float = number(0.25, 0.005, 1000)
     least_share: float = number(0.04, 0, 0.25)
@@ -91,7 +87,6 @@ class CarePlus(Algorithm):
             self.last_acceptance * caution,
             self.first_jump,
             self.last_jump,
-            self.jump_choices,
             self.tolerance,
             self.tie_reward,
             self.memory,
@@ -115,7 +110,7 @@ class _CarePlusSearch(Search):
             rng.integers(2**64, size=jobs, dtype=np.uint64),
             new_stream(rng),
             np.empty(
-                padded(BATCH + 3 * settings.candidates + len(task.objectives) + settings.jump_choices),
+                padded(BATCH + 3 * settings.candidates + len(task.objectives)),
                 np.float32,
             ),
         )

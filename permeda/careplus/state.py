@@ -66,7 +66,6 @@ class Plan(NamedTuple):
     last_acceptance: float
     first_jump: float
     last_jump: float
-    jump_choices: int
     tolerance: float
     tie_reward: float
     memory: float
