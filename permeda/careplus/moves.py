@@ -100,12 +100,12 @@ def evidence(move: Any, lineages: np.ndarray, row: int) -> tuple[Any, Any]:
             unused,
         )
     elif kind == SWAP:
-        after, before = (low + 1, high - 1) if high > low + 1 else (low, high)
+        apart = high > low + 1
         new = (
             edge(low - 1, high),
             edge(low, high + 1),
-            edge(high, after),
-            edge(before, low),
+            edge(high, low + 1 if apart else low),
+            edge(high - 1, low if apart else high),
             placed(low, high),
             placed(high, low),
         )
