@@ -1,0 +1,3 @@
+summary: true
+study:
+  quoted: [scalar, pareto, punishment, baselines, claims]
