@@ -10,27 +10,18 @@
 # the book is built; the study's own values are marked as reported.
 
 # %% tags=["parameters"]
-quoted = ["scalar", "pareto", "punishment", "baselines", "claims"]
+quoted = ["replication", "scalar", "pareto", "punishment", "baselines", "claims"]
 
 # %%
-from permeda.report import Chapter, prose
+from permeda.report import Chapter
 
 chapter = Chapter("welcome")
-findings, agreements = chapter.findings(), chapter.agreements()
-TOPICS = {"scalar": "One objective", "pareto": "Several objectives", "care-plus": "CARE+"}
-
-points = {name: findings[name]["headline"] for name in quoted if "headline" in findings.get(name, {})}
-# Pilots and repeats are left out: these are the tables that rank the whole field on several seeds.
-field = agreements[agreements["id"].str.fullmatch(r"(scalar|pareto)-ten-seeds")].dropna(subset="correlation")
-if len(field):
-    points = {
-        "replication": f"In the study's main tables, our ranking of the methods has a median correlation of "
-        f"{field['correlation'].median():.2f} with the reported one, and the same leader in "
-        f"{field['same_leader'].sum()} of {prose.count(len(field), 'comparison')}."
-    } | points
+TOPICS = {"replication": "Agreement", "scalar": "One objective", "pareto": "Several objectives"}
+headlines = {name: found.get("headline") for name, found in chapter.findings().items()}
 lines = [
-    f"- {{doc}}`{TOPICS.get(name, name.capitalize())} <{name}>`. {sentence}"
-    for name, sentence in points.items()
+    f"- {{doc}}`{TOPICS.get(name, name.capitalize())} <{name}>`. {headlines[name]}"
+    for name in quoted
+    if headlines.get(name)
 ]
 chapter.say("\n".join(lines) or "The findings appear here once their chapters have been built.")
 

@@ -1,3 +1,3 @@
 summary: true
 study:
-  quoted: [scalar, pareto, punishment, baselines, claims]
+  quoted: [replication, scalar, pareto, punishment, baselines, claims]
