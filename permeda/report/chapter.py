@@ -52,6 +52,12 @@ class Chapter:
     def runs(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
         """`permeda.experiment`, with the grid stated on the page and each run added to the chapter's CSV."""
         runs = permeda.experiment(*args, **kwargs)
+        self._page.show(self._page.note(f"{notes.grid(runs)} {self.keep(runs)}"))
+        return runs
+
+    def keep(self, runs: pd.DataFrame) -> str:
+        """Add runs to the chapter's CSV, and return a link to it."""
+        runs = runs.drop_duplicates(RUN_KEY)
         keys = list(zip(*(runs[column].tolist() for column in RUN_KEY), strict=True))
         new = runs[[key not in self._seen for key in keys]]
         fronts = [json.dumps(r.values.tolist()) if len(r.objectives) > 1 else "" for r in new["result"]]
@@ -61,8 +67,7 @@ class Chapter:
             file.write(rows.encode())
         self._seen.update(keys)
         self._commit()
-        self._page.show(self._page.note(f"{notes.grid(runs)} {self._page.download('Per-run CSV', path)}"))
-        return runs
+        return self._page.download("Per-run CSV", path)
 
     def say(self, markdown: str) -> None:
         """Show computed MyST. Indentation common to its lines is dropped."""
@@ -88,10 +93,12 @@ class Chapter:
         caption: str,
         best: Mapping[str, str] | None = None,
         formats: Mapping[str, str] | None = None,
+        folded: bool = False,
     ) -> None:
         """Show a summary with its intervals and best values, or any other frame as it stands.
 
         For the latter, `best` maps columns to "min" or "max", and `formats` maps them to specs like ".2f".
+        A `folded` table opens on a click.
         """
         if id in study.PROTOCOLS:
             raise InputError(f"'{id}' is one of the study's tables. Make it with chapter.reported.")
@@ -100,13 +107,20 @@ class Chapter:
                 raise InputError(
                     "A summary takes its best values and formats from its metrics: see define_metric."
                 )
-            self._table(id, caption + notes.key(frame), summary_panels(frame), long_form(id, frame))
+            caption += notes.key(frame)
+            self._table(id, caption, summary_panels(frame), long_form(id, frame), folded=folded)
         else:
             frame = frame.reset_index(drop=not any(frame.index.names))
-            self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame)
+            self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame, folded=folded)
 
     def reported(
-        self, table: str, runs: pd.DataFrame, caption: str, suffix: str = "", metrics: Sequence[str] = ()
+        self,
+        table: str,
+        runs: pd.DataFrame,
+        caption: str,
+        suffix: str = "",
+        metrics: Sequence[str] = (),
+        folded: bool = False,
     ) -> pd.DataFrame:
         """Show one of the study's tables, from `runs`, beside the printed values, and return its summary.
 
@@ -116,8 +130,12 @@ class Chapter:
         shown = select(ours.summary, metric=metrics) if metrics else ours.summary
         seeds = runs["seed"].nunique()
         caption += notes.key(shown)
-        self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds))
-        pairs = ours.pairs.assign(within=within_range(ours.summary)["within"])
+        within = within_range(ours.summary)["within"]
+        if study.protocol(table).is_pilot and not within.reindex(shown.index).dropna().all():
+            shown = shown.assign(within=within)
+            caption += " A dagger marks a reported value outside the range of our seeds."
+        self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds), folded)
+        pairs = ours.pairs.assign(within=within)
         self.record["replications"][ours.id] = {
             "table": table,
             "about": [
@@ -174,16 +192,25 @@ class Chapter:
     def _collect(self, part: str, columns: list[str]) -> pd.DataFrame:
         return records.collect(records.read_records(self.out), part, columns)
 
-    def _table(self, id: str, caption: str, panels: list[Panel], data: pd.DataFrame, note: str = "") -> None:
+    def _table(
+        self,
+        id: str,
+        caption: str,
+        panels: list[Panel],
+        data: pd.DataFrame,
+        note: str = "",
+        folded: bool = False,
+    ) -> None:
         title = self._number("table", id)
         csv, tex = f"tables/{id}.csv", f"paper/tables/{id}.tex"
         self._path(csv).write_bytes(csv_text(data).encode())
         self._path(tex).write_bytes(latex_table(panels, myst_to_latex(caption), f"tab:{id}").encode())
         self._commit()
         footer = self._page.note(f"{note}\n\n{self._page.download('CSV', csv)}".strip())
-        self._page.show(
-            f"**{title}.** {one_line(caption)}", *map(html_table, panels), footer, label=f"table-{id}"
-        )
+        body = "\n\n".join([f"**{title}.** {one_line(caption)}", *map(html_table, panels), footer])
+        if folded:
+            body = self._page.folded(f"{title}: the values in full", body, "folded-table")
+        self._page.show(body, label=f"table-{id}")
 
     def _number(self, kind: str, id: str) -> str:
         """`Table 3`. By hand, a cell that is run again keeps its number."""

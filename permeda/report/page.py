@@ -28,8 +28,8 @@ class Page:
     def download(self, title: str, path: str) -> str:
         return f"{{download}}`{title} <{path}>`" if self.in_book else f"{title}: {myst(self.out / path)}"
 
-    def folded(self, title: str, markdown: str) -> str:
-        return f'<details class="parameters"><summary>{title}</summary>\n\n{markdown}\n\n</details>'
+    def folded(self, title: str, markdown: str, style: str = "parameters") -> str:
+        return f'<details class="{style}"><summary>{title}</summary>\n\n{markdown}\n\n</details>'
 
     def figure(self, path: str, caption: str, alt: str, label: str, inches: float) -> None:
         if self.in_book:

@@ -1,0 +1,106 @@
+"""Arms against their baselines, from `analysis.ablation.contrasts`: a table, a forest plot and a sentence."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from permeda.analysis.metrics import describe, sign
+from permeda.report import plots, prose
+from permeda.report.cells import Markup
+from permeda.report.chapter import Chapter
+from permeda.report.escaping import plot_text
+
+STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "undecided": "verdict-undecided"}
+UNITS = {"rpd": "RPD points", "excess": "time units", "hv": "hypervolume", "igd_plus": "IGD+"}
+LONGEST_TABLE = 12
+
+
+def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: bool = True) -> None:
+    """The forest plot and the table. Under a plot, a long table is folded away."""
+    family = (
+        f"Wilcoxon tests over {prose.count(tests['instances'].max(), 'instance')}, "
+        f"Holm-corrected as one family of {len(tests)}."
+    )
+    if plot:
+        chapter.figure(
+            forests(tests),
+            id,
+            f"{caption} Bars are uncorrected 95% bootstrap intervals of the mean difference. "
+            f"Filled markers are significant at 5%: {family}",
+            alt=f"Mean differences with intervals for {prose.count(tests['label'].nunique(), 'comparison')}, "
+            "in a panel for each objective. The table that follows holds the same values.",
+        )
+    units = prose.names(dict.fromkeys(map(unit, tests["metric"])))
+    chapter.table(
+        table(tests),
+        id,
+        f"{caption} Differences are in {units}. The effect size is the rank-biserial correlation, "
+        f"positive in the arm's favour. {family}",
+        formats={"difference": "+.3f"},
+        folded=plot and len(tests) > LONGEST_TABLE,
+    )
+
+
+def table(tests: pd.DataFrame) -> pd.DataFrame:
+    frame = pd.DataFrame(
+        {
+            "objective": tests["objective"],
+            "arm": tests["label"],
+            "difference": tests["difference"],
+            "95% interval": list(map(_interval, tests["low"], tests["high"])),
+            "effect": tests["effect"],
+            "p_holm": tests["p_holm"],
+            "outcome": [Markup(outcome, STYLES[outcome]) for outcome in tests["outcome"]],
+        }
+    )
+    if tests.groupby("objective")["metric"].nunique().max() > 1:
+        frame.insert(1, "measure", tests["metric"].map(unit))
+    return frame
+
+
+def forests(tests: pd.DataFrame) -> Figure:
+    """A panel for each objective and metric. All must hold the same arms."""
+    panels = tests.groupby(["objective", "metric"], sort=False)
+    height = 1.1 + 0.17 * tests["label"].nunique()
+    figure, axes = plots.subplots(1, panels.ngroups, height=height, sharey=True, squeeze=False)
+    for ax, ((objective, metric), rows) in zip(axes[0], panels, strict=True):
+        side = "left" if sign(str(metric)) > 0 else "right"
+        colours = rows["a"].str.partition(", ")[0]  # an arm takes the colour of its method
+        plots.forest(rows.assign(method=colours), ax, "label")
+        ax.set_xlabel(f"Δ {plot_text(unit(str(metric)))}\n({side} is better)")
+        ax.set_title(prose.heading(str(objective)).replace(" + ", " +\n", panels.ngroups > 3))
+        ax.xaxis.set_major_locator(MaxNLocator(3 if panels.ngroups > 2 else 6))
+    return figure
+
+
+def tally(tests: pd.DataFrame) -> str:
+    """`better in 2 of 8 comparisons, worse in 1 and undecided in 5`, to follow `X is`."""
+    counts = {outcome: n for outcome in STYLES if (n := int((tests["outcome"] == outcome).sum()))}
+    (first, n), *rest = counts.items()
+    if not rest:
+        scope = {1: "the one comparison", 2: "both comparisons"}.get(n, f"all {n} comparisons")
+        return f"{'not separated from its baseline' if first == 'undecided' else first} in {scope}"
+    return prose.names([f"{first} in {n} of {len(tests)} comparisons", *(f"{o} in {k}" for o, k in rest)])
+
+
+def sentence(tests: pd.DataFrame, subject: str) -> str:
+    """How the arms, together called `subject`, stand to their baselines, with the largest differences."""
+    text = f"{subject} is {tally(tests)}."
+    for outcome, noun in ("better", "gain"), ("worse", "loss"):
+        rows = tests[tests["outcome"] == outcome]
+        if len(rows):
+            rows = rows[rows["metric"] == rows["metric"].iloc[0]]  # sizes in two units cannot be ranked
+            row = rows.iloc[rows["difference"].abs().argmax()]
+            where = prose.objective(row["objective"])
+            where = f"{prose.text(row['label'])}; {where}" if tests["label"].nunique() > 1 else where
+            size = f"{abs(row['difference']):.3f}"
+            text += f" The largest {noun} in {unit(row['metric'])} is {size} ({where})."
+    return text
+
+
+def unit(metric: str) -> str:
+    return UNITS.get(metric, describe(metric).title.lower())
+
+
+def _interval(low: float, high: float) -> str:
+    return "" if pd.isna(low) else f"[{low:+.3f}, {high:+.3f}]"
