@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from permeda.analysis import tables
-from permeda.ranges import expand_instances
+from permeda.ranges import expand_instances, parse_seeds
 
 SCALAR = ("makespan", "flow_time", "idle_time")
 PAIR = ("makespan+flow_time",)
@@ -43,6 +43,11 @@ class Protocol:
     generations: tuple[int, ...] = (400,)
     population: int = 100
     spelling: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_pilot(self) -> bool:
+        """Whether the study ran it on one seed."""
+        return len(parse_seeds(self.seeds)) == 1
 
     def differences(self, runs: pd.DataFrame) -> list[str]:
         """What, seeds aside, sets these runs apart from the study's."""

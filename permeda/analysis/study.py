@@ -24,6 +24,7 @@ __all__ = [
     "reading",
     "replicate",
     "reported",
+    "with_survival",
 ]
 
 SPELLING = {"rank": "mean_rank", "pilot_gap": "gap", "win": "wins"}
@@ -63,6 +64,21 @@ def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Any
         if key not in known:
             raise unknown("setting", key, sorted(known))
     return [method(each, **{k: v for k, v in settings.items() if k in each.settings}) for each in methods]
+
+
+def with_survival(names: Iterable[Any], rule: str, survivor_archives: Iterable[str] = ()) -> list[Any]:
+    """The methods, those with a template under the `pareto_survival` rule; those named archive survivors."""
+    from permeda.methods import method
+
+    forgetful = {method(name).name.removeprefix("MO ") for name in survivor_archives}
+    chosen = []
+    for each in map(method, names):
+        if each.settings.get("template", "none") != "none":
+            each = method(each, pareto_survival=rule)
+            if each.name.removeprefix("MO ") in forgetful:
+                each = method(each, archive_from="survivors")
+        chosen.append(each)
+    return chosen
 
 
 def reported(table: str | None = None) -> pd.DataFrame:

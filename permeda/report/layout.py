@@ -1,6 +1,7 @@
 """A DataFrame laid out as panels of cells."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -120,6 +121,11 @@ def _value_columns(heading: str, metric: str, part: pd.DataFrame, arena: pd.Seri
     if "reported" in part and part["reported"].notna().any():
         spec = ",.0f" if metric == "value" else spec
         cells = _cells(part["reported"], metric, spec, arena, [""] * len(part))
+        if "within" in part:
+            outside = part["within"].eq(False)
+            cells = [
+                replace(c, text=f"†{c.text}") if out else c for c, out in zip(cells, outside, strict=True)
+            ]
         columns.append(Column("Reported", cells, reported=True))
     return columns
 

@@ -8,7 +8,6 @@ from permeda.analysis.metrics import describe
 from permeda.analysis.selection import span
 from permeda.analysis.study import Replication, protocol
 from permeda.analysis.summary import within_range
-from permeda.ranges import parse_seeds
 from permeda.report import prose
 from permeda.report.prose import count, text
 
@@ -61,7 +60,7 @@ def agreement(replication: Replication, seeds: int) -> str:
             )
         lines.append(f"- **{prose.heading(row['objective'] or 'overall')}**: {'; '.join(parts)}.")
     ranged = within_range(replication.summary)
-    if len(parse_seeds(protocol(replication.table).seeds)) == 1 and len(ranged):
+    if protocol(replication.table).is_pilot and len(ranged):
         lines.append(
             f"- The study ran one seed. Of its {count(len(ranged), 'value')} checked, "
             f"the range over our {seeds} seeds holds {ranged['within'].sum()}."

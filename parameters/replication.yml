@@ -1,0 +1,2 @@
+summary: true
+study: {}

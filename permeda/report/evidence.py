@@ -1,0 +1,56 @@
+"""What the replication chapters share: pilots with their repeats, and how firm a lead is."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from permeda import analysis
+from permeda.ranges import parse_seeds
+from permeda.report import prose
+from permeda.report.chapter import Chapter
+
+
+class Pilot:
+    """Shows a one-seed table of the study on `pilot_seeds`, then repeats it on `seeds`."""
+
+    def __init__(self, chapter: Chapter, pilot_seeds: Any, seeds: Any) -> None:
+        self.chapter, self.first, self.repeat = chapter, parse_seeds(pilot_seeds), parse_seeds(seeds)
+        self.seeds = list(dict.fromkeys(self.first + self.repeat))
+
+    def table(
+        self, table: str, runs: pd.DataFrame, caption: str, metrics: Sequence[str] = (), folded: bool = False
+    ) -> pd.DataFrame:
+        """Both tables, from runs on all of `self.seeds`, or one if they are the same. Returns the repeat."""
+
+        def show(seeds: list[int], suffix: str, folded: bool) -> pd.DataFrame:
+            which = f"{'Seed' if len(seeds) == 1 else 'Seeds'} {prose.seeds(seeds)}."
+            chosen = analysis.select(runs, seed=seeds)
+            return self.chapter.reported(table, chosen, f"{caption} {which}", suffix, metrics, folded)
+
+        if set(self.first) == set(self.repeat):
+            return show(self.first, "", folded)
+        show(self.first, "", True)
+        return show(self.repeat, "repeat", folded)
+
+
+def lead(scores: pd.DataFrame, metric: str) -> str:
+    """On one objective: who has the best mean, and whom Holm-corrected Wilcoxon tests put behind it."""
+    summary = analysis.summarise(scores, metric)
+    standings = analysis.standings(summary, metric)
+    best, rivals = standings.index[0], standings.index[1:]
+    value = prose.number(standings.iloc[0], metric)
+    if rivals.empty:
+        return f"{prose.text(best)}, the only method, has {value}"
+    tests = analysis.pairwise(scores, metric, pairs=[(best, rival) for rival in rivals])
+    beaten, others = (tests.loc[side, "b"] for side in (tests["winner"] == best, tests["winner"] != best))
+    if others.empty:
+        verdict = "is significantly ahead of every rival"
+    elif beaten.empty:
+        verdict = "is significantly ahead of no rival"
+    elif len(others) <= len(beaten):
+        verdict = f"is significantly ahead of all but {prose.names(others)}"
+    else:
+        verdict = f"is significantly ahead only of {prose.names(beaten)}"
+    subject = "and" if len(analysis.leaders(summary, metric)) == 1 else f"and {prose.text(best)}"
+    return f"{prose.leads(summary, metric)} ({value}), {subject} {verdict}"
