@@ -107,6 +107,11 @@ chapter.table(
 
 
 # %%
+def too_few(scores):
+    """Whether even a win on every instance would fall short, after Holm's correction."""
+    return len(field) * 2.0 ** (1 - scores["instance"].nunique()) >= 0.05
+
+
 def duels(scores, id):
     """Each rival against each method of the field. A cell of the table is one family for Holm's rule."""
     rivals = [name for name in scores["method"].unique() if name not in field]
@@ -126,7 +131,7 @@ def duels(scores, id):
         f"{prose.count(scores['instance'].nunique(), 'instance')}; the rest are undecided. Holm's correction "
         "covers each rival's tests on one objective.",
     )
-    if len(field) * 2.0 ** (1 - scores["instance"].nunique()) >= 0.05:
+    if too_few(scores):
         chapter.say("With so few instances, none of these tests can reach significance.")
     return tests
 
@@ -152,14 +157,17 @@ tests = duels(scores, "baselines-tests")
 wins = {objective: beaten(tests, "SA", objective) for objective in OBJECTIVES}
 chapter.finding(
     "headline",
-    f"On the same budget, plain simulated annealing significantly beats {wins['makespan']} of the study's "
-    f"{prose.count(len(field), 'method')} on makespan, {wins['flow_time']} on flow time and "
+    f"The mean makespan gap is {against_the_best(scores, 'SA', 'makespan')}; SA is plain annealing. There "
+    "are too few instances to test the difference."
+    if too_few(scores)
+    else f"On the same budget, plain simulated annealing significantly beats {wins['makespan']} of the "
+    f"study's {prose.count(len(field), 'method')} on makespan, {wins['flow_time']} on flow time and "
     f"{wins['idle_time']} on idle time, over {prose.count(scores['instance'].nunique(), 'instance')}.",
 )
 chapter.say(
     "\n".join(
-        f"- **{prose.heading(objective)}:** {against_the_best(scores, 'SA', objective)}. The lowest mean of "
-        f"all is {prose.number(mean.min(), measure(rows))}, by {prose.names(mean.index[mean == mean.min()])}."
+        f"- **{prose.heading(objective)}:** {against_the_best(scores, 'SA', objective)}. Best of all: "
+        f"{prose.names(mean.index[mean == mean.min()])}."
         for objective, rows in scores.groupby("objective", sort=False)
         for mean in [means(rows, objective)]
     )
@@ -170,7 +178,7 @@ chapter.macro("fieldMakespanGap", means(scores, "makespan")[field].min(), ".2f")
 # %% [markdown]
 # SA's temperature is a share of the current value, and was set for makespan and flow time. Idle time is far
 # smaller, so there the same share leaves little but a descent. Read that column as one untuned setting, not
-# as the limit of annealing; {doc}`care-plus` tunes it.
+# as the limit of annealing; the {doc}`CARE+ chapter <care-plus>` tunes it.
 #
 # Ranks give another view, in which no single instance can weigh more than another.
 
@@ -209,7 +217,7 @@ chapter.figure(
 # ## The comparators as published
 #
 # Our reading of the study's comparators was fitted to its printed values. If the published forms do better,
-# a lead over the study's comparators is not a lead over the state of the art.
+# a lead over the study's comparators is not a lead over the algorithms of those names.
 
 # %%
 pairs = {base: (name, base) for name in PUBLISHED if (base := name.removesuffix(" published")) in field}
@@ -241,7 +249,7 @@ sizes = large["result"].map(lambda result: result.orders.shape[1])
 gaps = pd.DataFrame(
     {
         f"{prose.heading(objective)}, {jobs} jobs": rows.groupby("method")[measure(large)].mean()
-        for (objective, jobs), rows in large.groupby(["objective", sizes], sort=False)
+        for (jobs, objective), rows in large.groupby([sizes, "objective"], sort=False)
     }
 )
 yardstick = "best-known value" if measure(large) == "best_known_gap" else "best run of the instance and seed"
@@ -266,9 +274,16 @@ if "NEH" in after:
         "On these shops, NEH's single construction has a lower mean makespan gap than "
         f"{some(after[field] > after['NEH'])} of {the_field}."
     )
+if coins := [name for name in field if "COIN" in name]:
+    was, now = (mean[field].rank(method="min")[coins].min() for mean in (before, after))
+    chapter.finding(
+        "coin",
+        f"On makespan, the best COIN variant is {prose.ordinal(was)} in the field on the main instances, and "
+        f"{prose.ordinal(now)} on the larger shops.",
+    )
 if before[field].nunique() > 2 and after[field].nunique() > 2:
     chapter.say(
-        "Between the first set of instances and this one, the field's order on makespan has a rank "
+        "Between the two sets of instances, the field's order on makespan has a rank "
         f"correlation of {before[field].corr(after[field], 'spearman'):.2f}."
     )
 
@@ -291,8 +306,8 @@ chapter.finding(
 
 # %% [markdown]
 # On makespan and flow time together, the field runs under the library's default survival rule, which does
-# not handicap templates (see {doc}`pareto`). A median attainment surface bounds the points that at least half
-# of a method's runs reach or improve on.
+# not handicap templates (see the {doc}`Pareto chapter <pareto>`). A median attainment surface bounds the
+# points that at least half of a method's runs reach or improve on.
 
 # %%
 case = expand_instances(front_instances)[:1]
@@ -332,9 +347,16 @@ chapter.finding(
     if swept
     else "Plain annealing is not shown to beat the whole field on any objective in these runs.",
 )
+for where, results in ("main instances", tests), ("larger shops", large_tests):
+    sweeps = (results["outcome"] == "better").groupby(results["a"], sort=False).all()
+    if sweeps.any():
+        chapter.say(
+            f"On the {where}, every method of the field loses on every objective tested to "
+            f"{prose.names(sweeps.index[sweeps])}."
+        )
 
 # %% [markdown]
-# The limits run both ways. SA's temperature was set for makespan and flow time on shops like
-# these, while the field's were fitted to the study's values and not tuned to win. On the other side, counting
-# each insertion as a whole evaluation understates NEH and IG, which can be made much faster than that. And
-# the best of the field is picked after the fact, which flatters it.
+# The limits run both ways. SA's temperature was set for makespan and flow time on small shops, while the
+# field's settings were fitted to the study's values and not tuned to win. No setting was adapted to the
+# larger shops. On the other side, counting each insertion as a whole evaluation understates NEH and IG, which
+# can be made much faster than that. And the best of the field is picked after the fact, which flatters it.

@@ -67,7 +67,7 @@ chapter.figure(
 # $$W_{r,j} \leftarrow W_{r,j} + \frac{k}{c} D_{r,j} - \frac{k}{c^2} \sum_{l} D_{r,l}.$$
 #
 # Weights are then raised to a small floor, so that no choice becomes impossible, and each row is scaled to
-# sum to 1. {doc}`punishment` asks what the bad group contributes.
+# sum to 1. A {doc}`later chapter <punishment>` asks what the bad group contributes.
 #
 # ## Eight samplers
 #
@@ -145,7 +145,8 @@ show("COIN/WT", "COIN/WT keeps half of a parent, and fills each hole from its le
 show("NB-COIN/WT", "NB-COIN/WT keeps half of a parent, and fills each hole from its position's row.")
 
 # %% [markdown]
-# On several objectives, the study does not say when a child is better. {doc}`pareto` shows what turns on it.
+# On several objectives, the study does not say when a child is better. The {doc}`Pareto chapter <pareto>`
+# shows what turns on it.
 #
 # ### Hybrids: HNE-COIN and CNE-COIN
 #
@@ -200,7 +201,7 @@ chapter.finding(
 chapter.say(
     f"A uniform row would give it about {1 / shop.jobs:.0%}. The share runs from {loosest.peak:.0%}, in "
     f"{loosest.name}'s {loosest.kind}, to {firmest.peak:.0%}, in {firmest.name}'s {firmest.kind}. A decided "
-    "model need not be a good one, and one run ranks nothing: {doc}`scalar` compares the results."
+    "model need not be a good one, and one run ranks nothing: the {doc}`scalar chapter <scalar>` does that."
 )
 
 # %% [markdown]
@@ -232,4 +233,4 @@ chapter.table(
 
 # %% [markdown]
 # The published COIN uses groups of 25% and $k = 0.05$. Because ours were fitted on ta001-010, the fair test
-# of this replication is ta011-030. {doc}`sensitivity` tries other values.
+# of this replication is ta011-030. The {doc}`sensitivity chapter <sensitivity>` tries other values.

@@ -41,7 +41,7 @@ run = (
 # Let $S$ be the better half of the population. The edge histogram of **EHBSA** {cite:p}`tsutsui2002` and the
 # position histogram of **NHBSA** {cite:p}`tsutsui2006` are
 #
-# $$E_{a,j} = \#\{\pi \in S : j \text{ follows } a\} + \frac{|S|\,B}{n-1},$$
+# $$E_{a,j} = \#\{\pi \in S : j \text{ right after } a\} + \frac{|S|\,B}{n-1},$$
 #
 # $$P_{i,j} = \#\{\pi \in S : \pi_i = j\} + \frac{|S|\,B}{n},$$
 #
@@ -108,7 +108,7 @@ chapter.finding("histograms", f"On average, a row's likeliest job holds this muc
 chapter.figure(
     diagrams.mallows(small["GM-EDA"].models[0]),
     "comparators-gm-eda",
-    "GM-EDA draws its first job. Each further step along the consensus is less likely by a factor $q_1$.",
+    "GM-EDA draws its first job. Each step along the consensus multiplies the chance by $q_1$ again.",
     alt="A consensus order of eight jobs, under bars that fall geometrically from left to right.",
 )
 
@@ -181,12 +181,12 @@ chapter.finding(
 )
 
 # %% [markdown]
-# One run ranks nothing: {doc}`scalar` compares the methods properly.
+# One run ranks nothing: the {doc}`scalar chapter <scalar>` compares the methods properly.
 #
 # ## Settings, and where they come from
 #
-# The tags are those of {doc}`coin`: **S**, stated by the study; **P**, published; **L**, as in the library of
-# COIN's author; **F**, fitted to the study's values on ta001-010; **I**, inferred.
+# The tags are {doc}`as before <coin>`: **S**, stated by the study; **P**, published; **L**, as in the library
+# of COIN's author; **F**, fitted to the study's values on ta001-010; **I**, inferred.
 
 # %%
 histogram, gm, rk, pl = (permeda.method(name).settings for name in ["NHBSA/WT", *RANKINGS])
@@ -213,4 +213,5 @@ chapter.table(
 
 # %% [markdown]
 # These are our reading of the study's comparators, and each differs from the algorithm that its authors
-# published. A result against them says little about the originals, so {doc}`baselines` runs those too.
+# published. A result against them says little about the originals, so a {doc}`later chapter <baselines>` runs
+# those too.

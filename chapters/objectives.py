@@ -64,6 +64,7 @@ toy = permeda.FlowShop([[2, 4, 2], [5, 2, 3], [3, 5, 2], [4, 3, 4]])
 figure, axes = plots.subplots(3, 1, width="single", height=3.9, sharex=True)
 for ax, objective in zip(axes, OBJECTIVES, strict=True):
     plots.gantt(toy, range(toy.jobs), ax, highlight=objective).label_outer()
+    ax.locator_params(axis="x", integer=True, steps=[5])
 chapter.figure(
     figure,
     "objectives-definitions",
@@ -113,7 +114,7 @@ else:
     )
 
 # %% [markdown]
-# That is one instance; {doc}`claims` tests the remark on many.
+# That is one instance; the {doc}`claims chapter <claims>` tests the remark on many.
 #
 # ## How the objectives conflict
 #
@@ -207,6 +208,6 @@ chapter.finding(
 # ## Limits
 #
 # These orders are the best found, not proven optima, and a run that ignores an objective breaks its ties
-# blindly. Part of each price could therefore be recovered for nothing; {doc}`pareto` searches for the true
-# trade-offs. The study mentions blocking, but its definitions and printed values fit a shop with unlimited
-# buffers, which is what this book computes.
+# blindly. Part of each price could therefore be recovered for nothing; the {doc}`Pareto chapter <pareto>`
+# searches for the true trade-offs. The study mentions blocking, but its definitions and printed values fit a
+# shop with unlimited buffers, which is what this book computes.

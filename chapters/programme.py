@@ -30,7 +30,7 @@ verdicts = pd.read_csv(chapter.out / "claims.csv", index_col="id") if "claims" i
 def quote(*sources):
     """Those findings that exist, named `chapter` (its headline) or `chapter:key`, each with a link."""
     lines = [
-        f"- {findings[name][key or 'headline']} See {{doc}}`{name}`."
+        f"- {findings[name][key or 'headline']} ({{doc}}`evidence <{name}>`)"
         for name, _, key in (source.partition(":") for source in sources)
         if (key or "headline") in findings.get(name, {})
     ]
@@ -143,7 +143,7 @@ standing("The field", "Representations")
 # Either paper will have to report the following.
 
 # %%
-quote("scalar", "scalar:idle", "baselines", "baselines:published", "baselines:large")
+quote("scalar", "scalar:idle", "baselines", "baselines:published", "baselines:coin", "baselines:nsga")
 
 # %% [markdown]
 # ## The second paper: ROSE
@@ -179,5 +179,5 @@ standing("EX-COIN")
 #
 # All of this rests on a {doc}`replication <replication>` from a description. Three facts about the study's
 # own code would firm it up: the rule by which a child replaces its parent on several objectives, the settings
-# tagged as fitted in {doc}`coin` and {doc}`comparators`, and which form of the two hybrids was run. Given the
-# true values of the settings, the book can be {doc}`rebuilt <manual/building>` with them.
+# tagged as fitted for {doc}`COIN <coin>` and its {doc}`comparators <comparators>`, and which form of the two
+# hybrids was run. Given the true values of the settings, the book can be {doc}`rebuilt <manual/building>`.

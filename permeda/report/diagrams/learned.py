@@ -47,12 +47,12 @@ def matrices(searches: Mapping[str, EdaSearch]) -> Figure:
     panels = [(name, *item) for name, search in searches.items() for item in whole_matrices(search).items()]
     across = 4 if len(panels) <= 4 else 5
     rows = -(-len(panels) // across)
-    figure, axes = subplots(rows, across, height=0.75 + 7.4 / across * rows, squeeze=False)
+    figure, axes = subplots(rows, across, height=0.6 + (0.35 + 5.8 / across) * rows, squeeze=False)
     meshes = {}
     for ax, (name, kind, matrix) in zip(axes.flat, panels, strict=False):
         color, row = (EDGE, "Previous job") if kind == "edges" else (POSITION, "Position")
         heatmap(matrix, ax, rows=row, columns="Job", color=color, limits=(0, 1))
-        ax.set(title=plot_text(name), xticks=[], yticks=[], aspect="equal")
+        ax.set(title=plot_text(name), xticks=[], yticks=[])
         ax.spines[:].set(visible=True, color="#cccccc")
         meshes[kind] = ax.collections[0]
         meshes[kind].set_rasterized(len(matrix) > MOST_VECTOR_JOBS)

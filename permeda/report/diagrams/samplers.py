@@ -27,7 +27,7 @@ def sampler(model: Matrices, title: str = "", parent: Any = None) -> Figure:
     order = np.full(jobs, HOLE) if source is None else np.where(np.arange(jobs) % 2, HOLE, source)
     holes = np.flatnonzero(order == HOLE)
     if model.fill_order == "random" and model.evidence == "position":
-        holes = np.concatenate([holes[::-2], holes[-2::-2]])  # any scattered order will do
+        holes = np.random.default_rng(0).permutation(holes)
     colors = [kept_color] * jobs
     *filled, asked = holes[: 4 if source is None else 1 + (len(holes) > 2)]
     for position in filled:
