@@ -1,4 +1,4 @@
-"""What a user waits for: starting up, a grid on one core and on two, and a large store. About three minutes.
+"""What a user waits for: starting up, a grid on one core and on two, and a large store. Three minutes.
 
 python benchmarks/waits.py
 """

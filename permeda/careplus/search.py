@@ -41,7 +41,7 @@ class CarePlus(Algorithm):
         longest_block: The most jobs that one shift moves.
         first_lineages, last_lineages: Their number falls geometrically. The first is for 100 n^2
             evaluations, and changes in proportion.
-        first_acceptance, last_acceptance: The share of worse moves that are accepted falls geometrically.
+        first_acceptance, last_acceptance: The share of worse moves that are accepted, changing geometrically.
         haste: Below 100 n^2 evaluations, acceptance shrinks with this power of the shortfall.
         first_jump, last_jump: On several objectives, the chance in each batch that a lineage takes new
             weights and restarts from the archive.
@@ -49,24 +49,24 @@ class CarePlus(Algorithm):
         skip_repeats: Whether a child that was already evaluated is drawn again.
     """
 
-    candidates: int = number(9, 1, 1000)
-    edge_rate: float = number(0.07, 0, 10)
-    placement_rate: float = number(0.4, 0, 10)
-    span_rate: float = number(0.35, 0, 10)
-    pair_rate: float = number(0.4, 0, 10)
-    tolerance: float = number(0.4, 0, 100)
-    tie_reward: float = number(0.2, 0, 1)
+    candidates: int = number(10, 1, 1000)
+    edge_rate: float = number(0.032, 0, 10)
+    placement_rate: float = number(0.088, 0, 10)
+    span_rate: float = number(0.076, 0, 10)
+    pair_rate: float = number(0.095, 0, 10)
+    tolerance: float = number(1.5, 0, 100)
+    tie_reward: float = number(0.091, 0, 1)
     longest_block: int = number(3, 2, 5000)
-    first_lineages: int = number(45, 1, _MOST_LINEAGES)
+    first_lineages: int = number(110, 1, _MOST_LINEAGES)
     last_lineages: int = number(1, 1, _MOST_LINEAGES)
-    first_acceptance: float = number(0.1, 1e-9, 0.9)
-    last_acceptance: float = number(0.03, 1e-9, 0.9)
-    haste: float = number(0.5, 0, 5)
-    first_jump: float = number(0.02, 1e-9, 1)
-    last_jump: float = number(0.5, 1e-9, 1)
+    first_acceptance: float = number(0.013, 1e-9, 0.9)
+    last_acceptance: float = number(0.018, 1e-9, 0.9)
+    haste: float = number(0.32, 0, 5)
+    first_jump: float = number(0.00055, 1e-9, 1)
+    last_jump: float = number(0.24, 1e-9, 1)
     memory: float = number(0.8, 0, 1)
     temperature: float = number(0.25, 0.005, 1000)
-    least_share: float = number(0.04, 0, 0.25)
+    least_share: float = number(0.13, 0, 0.25)
     skip_repeats: bool = choice(True, False)
 
     def start(self, task: Task, rng: np.random.Generator) -> Search:
