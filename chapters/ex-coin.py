@@ -56,10 +56,8 @@ def run(table, generations=2 * generations, as_read=True, seeds=pilot.seeds):
 
 
 def verdict(summary):
-    led = {}
-    for metric, words in {"convergence": "distance", "nd_ratio": "share", "spread": "spread"}.items():
-        led.setdefault(prose.leads(summary, metric), []).append(words)
-    return "; ".join(f"{who} by {prose.names(measures)}" for who, measures in led.items())
+    measures = {"distance": "convergence", "share on the front": "nd_ratio", "spread": "spread"}
+    return evidence.by_leader({words: prose.leads(summary, m) for words, m in measures.items()}, "by")
 
 
 # %% [markdown]

@@ -147,7 +147,7 @@ if changed:
     chapter.table(
         effects, "pareto-survival",
         "The template methods under both rules. Places are within each rule's own field. Hypervolumes (HV) "
-        "are on bounds common to both, and tests of their difference are corrected within each objective set.",
+        "are on bounds common to both, and tests of their difference are corrected within each set.",
     )  # fmt: skip
     gain = effects["HV, defaults"] - effects["HV, reading"]
     clear = effects["p_holm"] < 0.05

@@ -177,6 +177,12 @@ if len(fair_rpd):
         "minus means that ours does better. An unstated setting is the likely cause of a steady offset, but "
         "the description cannot tell us which."
     )
+    rivals = upsets.loc[upsets["metric"] == "rpd", ["leader", "reported_leader"]].stack().str.split(", ")
+    if contested := [f"{name} {offsets[name]:+.2f}" for name in rivals.explode().unique()]:
+        points.append(
+            f"**Scalar leaders.** The same offsets for the contested leaders are {prose.names(contested)}. "
+            "Where two methods are closer than their offsets, the description does not settle which wins."
+        )
 found = chapter.findings()
 if idle := found.get("scalar", {}).get("idle"):
     points.append(f"**Idle time.** {idle}")

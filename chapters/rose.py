@@ -76,7 +76,9 @@ learned = model.distances
 figure, (left, right) = plots.subplots(1, 2, height=2.9)
 labels = {"rows": "Reference job r", "columns": "Job j", "annotate": ".1f"}
 plots.heatmap(learned["mean"], left, label="Mean displacement (positions)", **labels)
-plots.heatmap(learned["deviation"], right, label="Deviation (positions)", color=plots.POSITION, **labels)
+plots.heatmap(
+    learned["deviation"], right, label="Deviation (positions)", color=plots.style("ROSE").color, **labels
+)
 chapter.figure(
     figure, "rose-statistics", "The displacements that ROSE has learned on the seven-job example.",
     alt="Two matrices over pairs of jobs: the mean signed displacement and its standard deviation.",
@@ -118,7 +120,8 @@ chapter.figure(
 # %%
 chapter.figure(
     diagrams.rose("range", learn("SR-ROSE/WO")[0]), "rose-range",
-    "SR-ROSE places a job, from the statistics of its own run.", alt=ALT.format("SR-ROSE"),
+    "SR-ROSE places a job, from the statistics of its own run. The draw shown is one deviation above the "
+    "mean, or the observed maximum if that is less.", alt=ALT.format("SR-ROSE"),
 )  # fmt: skip
 
 # %% [markdown]
@@ -201,7 +204,7 @@ figure, panels = plots.subplots(1, len(goals), height=2.1, sharey=True, squeeze=
 tests = []
 for goal, ax in zip(goals, panels.flat, strict=True):
     tests.append(analysis.pairwise(select(scores, objective=goal), "rpd", pairs=templates + samplers))
-    plots.forest(tests[-1], ax, xlabel="Difference in RPD (points)").set_title(prose.heading(goal))
+    plots.forest(tests[-1], ax, xlabel="RPD difference").set_title(prose.heading(goal))
 chapter.figure(
     figure, "rose-effects",
     "Mean paired differences, with 95% bootstrap intervals over instances. Left of zero favours the first "

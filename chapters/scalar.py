@@ -65,8 +65,8 @@ chapter.say(
         for goal in goals
     )
 )
-leads = [f"{prose.leads(summary, 'rpd', objective=goal)} on {prose.objective(goal)}" for goal in goals]
-chapter.finding("headline", f"By mean RPD among {prose.count(len(field), 'method')}, {'; '.join(leads)}.")
+leads = evidence.by_leader({prose.objective(g): prose.leads(summary, "rpd", objective=g) for g in goals})
+chapter.finding("headline", f"By mean RPD among {prose.count(len(field), 'method')}, {leads}.")
 for goal in goals:
     name = goal.title().replace("_", "")
     chapter.macro(f"leader{name}", ", ".join(analysis.leaders(summary, "rpd", objective=goal)))
@@ -83,6 +83,8 @@ for goal in goals:
 def leading_curves(curves, panels):
     for goal, ax in zip(goals, panels, strict=True):
         plots.convergence(select(curves, objective=goal), ax, top=5, log=True)
+        low, high = ax.get_ylim()
+        ax.set_ylim(top=high * (high / low) ** 0.2 if low > 0 else 3 * high)  # room for the legend
         ax.legend(loc="upper right", fontsize=6, handlelength=2, labelspacing=0.2, borderaxespad=0)
 
 
@@ -106,13 +108,13 @@ chapter.figure(
 # %%
 early = max(generations // 4, 1)
 at_early = select(curves, generation=early).drop(columns="generation")
-changes = [
-    f"{prose.leads(at_early, 'rpd', objective=goal)} on {prose.objective(goal)}"
+changes = {
+    prose.objective(goal): prose.leads(at_early, "rpd", objective=goal)
     for goal in goals
     if analysis.leaders(at_early, "rpd", objective=goal) != analysis.leaders(summary, "rpd", objective=goal)
-]
+}
 chapter.say(
-    f"The budget is part of the result: stopped at generation {early}, {'; '.join(changes)}."
+    f"The budget is part of the result: stopped at generation {early}, {evidence.by_leader(changes)}."
     if changes
     else f"Stopping at generation {early} would change no leader."
 )
@@ -154,11 +156,9 @@ if "idle_time" in goals:
         if len(at_zero)
         else "No block here has a best idle time of zero."
     )
-    chapter.finding(
-        "idle",
-        f"{pole} On idle time, {prose.leads(views, 'rpd')} by RPD, {prose.leads(views, 'excess')} by "
-        f"absolute excess, and {prose.leads(views, 'rank')} by mean rank.",
-    )
+    measures = {"RPD": "rpd", "absolute excess": "excess", "mean rank": "rank"}
+    leads = evidence.by_leader({words: prose.leads(views, m) for words, m in measures.items()}, "by")
+    chapter.finding("idle", f"{pole} On idle time, {leads}.")
 else:
     chapter.say("Idle time is not among this build's objectives.")
 
@@ -209,12 +209,9 @@ chapter.figure(
 # %%
 lines, steady = [], 0
 for goal in goals:
-    led = {}
-    for name, table in tables.items():
-        led.setdefault(prose.leads(table, "rpd", objective=goal), []).append(name)
-    steady += len(led) == 1
-    clauses = "; ".join(f"{who} on {prose.names(where)}" for who, where in led.items())
-    lines.append(f"- **{prose.heading(goal)}**: {clauses}.")
+    leads = {name: prose.leads(table, "rpd", objective=goal) for name, table in tables.items()}
+    steady += len(set(leads.values())) == 1
+    lines.append(f"- **{prose.heading(goal)}**: {evidence.by_leader(leads)}.")
 chapter.finding(
     "strata",
     f"The leader is the same in every group of instances on {steady} of "

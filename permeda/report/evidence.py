@@ -1,6 +1,6 @@
 """What the replication chapters share: pilots with their repeats, and how firm a lead is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -32,6 +32,14 @@ class Pilot:
             return show(self.first, "", folded)
         show(self.first, "", True)
         return show(self.repeat, "repeat", folded)
+
+
+def by_leader(leads: Mapping[str, str], preposition: str = "on") -> str:
+    """`A leads on x and y; B leads on z`, from the phrase of `prose.leads` for each of x, y and z."""
+    led: dict[str, list[str]] = {}
+    for where, who in leads.items():
+        led.setdefault(who, []).append(where)
+    return "; ".join(f"{who} {preposition} {prose.names(where)}" for who, where in led.items())
 
 
 def lead(scores: pd.DataFrame, metric: str) -> str:

@@ -55,3 +55,8 @@ def test_a_setting_reaches_only_the_methods_that_have_it():
     assert (coin.overrides, keys.overrides) == ({"learning_rate": 0.1}, {})
     with pytest.raises(permeda.InputError, match="learning_rate"):
         study.configure(["COIN"], {"learning_rat": 0.1})
+
+
+def test_a_leader_of_several_contests_is_named_once():
+    leads = {"x": "A leads", "y": "B leads", "z": "A leads"}
+    assert evidence.by_leader(leads) == "A leads on x and z; B leads on y"

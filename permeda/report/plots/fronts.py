@@ -112,7 +112,7 @@ def _objectives(runs: pd.DataFrame) -> list[str]:
 
 def _finish(ax: Axes, objectives: list[str], own: bool) -> Axes:
     ax.set(xlabel=plot_text(prose.heading(objectives[0])), ylabel=plot_text(prose.heading(objectives[1])))
-    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
     ax.grid(True)
     if own:
         legend(ax)
