@@ -58,7 +58,7 @@ def grids(folder: Path) -> list[list[str]]:
     return [
         [
             f"{len(runs):,} runs on one core",
-            f"{alone:.1f} s, {alone / runs.seconds.sum() - 1:.1%} over the runs' own time",
+            f"{alone:.1f} s, {alone / runs.seconds.sum() - 1:.1%} of overhead",
         ],
         [
             "The same on two cores, starting the workers included",
