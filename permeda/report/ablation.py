@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from permeda.analysis.metrics import describe, sign
+from permeda.analysis.statistics import ALPHA
 from permeda.report import plots, prose
 from permeda.report.cells import Markup
 from permeda.report.chapter import Chapter
@@ -21,12 +22,14 @@ def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: boo
         f"Wilcoxon tests over {prose.count(tests['instances'].max(), 'instance')}, "
         f"Holm-corrected as one family of {len(tests)}."
     )
+    if len(tests) * 2.0 ** (1 - tests["instances"].max()) >= ALPHA:
+        family += " So few instances cannot reach significance."
     if plot:
         chapter.figure(
             forests(tests),
             id,
             f"{caption} Bars are uncorrected 95% bootstrap intervals of the mean difference. "
-            f"Filled markers are significant at 5%: {family}",
+            f"Filled markers are significant at 5%. {family}",
             alt=f"Mean differences with intervals for {prose.count(tests['label'].nunique(), 'comparison')}, "
             "in a panel for each objective. The table that follows holds the same values.",
         )
@@ -79,7 +82,7 @@ def tally(tests: pd.DataFrame) -> str:
     (first, n), *rest = counts.items()
     if not rest:
         scope = {1: "the one comparison", 2: "both comparisons"}.get(n, f"all {n} comparisons")
-        return f"{'not separated from its baseline' if first == 'undecided' else first} in {scope}"
+        return f"{'not detectably different' if first == 'undecided' else first} in {scope}"
     return prose.names([f"{first} in {n} of {len(tests)} comparisons", *(f"{o} in {k}" for o, k in rest)])
 
 
