@@ -174,8 +174,8 @@ chapter.say("\n".join(["By mean rank, against the best of its experts:", "", *li
 # %% [markdown]
 # ## In the whole field
 #
-# The pilot then adds CARE/WT to the field of {doc}`scalar`, this time averaging tied ranks. The study's
-# HC-COIN is read as CNE-COIN.
+# The pilot then adds CARE/WT to the field of the {doc}`scalar chapter <scalar>`, this time averaging tied
+# ranks. The study's HC-COIN is read as CNE-COIN.
 
 # %%
 field_runs = select(runs, method=field)
@@ -221,7 +221,7 @@ chapter.macro("carePlace", places["CARE/WT"], ".0f")
 # %% [markdown]
 # ## Limits
 #
-# The pilot's five instances are too few for a Wilcoxon test to reach 0.05, so this chapter makes none;
-# {doc}`claims` tests its statements on more. They are also the instances on which CARE's unstated settings
-# were fitted, so agreement here is not independent evidence. Whether adapting the shares does better than
-# fixing them is the subject of {doc}`care-ablations`.
+# The pilot's five instances are too few for a Wilcoxon test to reach 0.05, so this chapter makes none; the
+# {doc}`claims chapter <claims>` tests its statements on more. The five are also those on which CARE's
+# unstated settings were fitted, so agreement here is not independent evidence. Whether adapting the shares
+# does better than fixing them is the subject of the {doc}`chapter of CARE ablations <care-ablations>`.

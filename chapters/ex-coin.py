@@ -3,8 +3,8 @@
 #
 # A Pareto learner spreads its effort along the front, and may neglect the ends. EX-COIN gives part of each
 # generation to two specialists, one for makespan and one for flow time. Do they repay the offspring that they
-# take? The study asks this in six pilots, each on five instances and one seed. As in {doc}`care`, we
-# recompute each at its own protocol and then repeat it on more seeds.
+# take? The study asks this in six pilots, each on five instances and one seed. As in the
+# {doc}`CARE chapter <care>`, we recompute each at its own protocol and then repeat it on more seeds.
 
 # %% tags=["parameters"]
 table_methods = {
@@ -172,10 +172,10 @@ if len(origins):
 # %% [markdown]
 # ## With templates
 #
-# Template methods need a rule for when a child replaces its parent. The study's reading, which {doc}`pareto`
-# explains, handicaps the Pareto learner but not a specialist, which compares by its own objective.
-# Specialists could then look useful only because they escape the handicap. Each table is therefore followed
-# by the same methods under the library's defaults.
+# Template methods need a rule for when a child replaces its parent. The study's reading, which the
+# {doc}`Pareto chapter <pareto>` explains, handicaps the Pareto learner but not a specialist, which compares
+# by its own objective. Specialists could then look useful only because they escape the handicap. Each table
+# is therefore followed by the same methods under the library's defaults.
 
 # %%
 templates = {}
@@ -237,5 +237,6 @@ chapter.finding(
 #
 # These are comparisons of means: five instances cannot support a significance test, and archives of a few
 # points make every measure noisy. Distance rewards a small archive that sits on the front, whatever it leaves
-# uncovered. The template runs change the replacement policy as well as the sampler; {doc}`ex-ablations`
-# separates the two. The first pilot's CSV also holds CPU times, which do not compare with the study's.
+# uncovered. The template runs change the replacement policy as well as the sampler; the
+# {doc}`chapter of EX ablations <ex-ablations>` separates the two. The first pilot's CSV also holds CPU times,
+# which do not compare with the study's.

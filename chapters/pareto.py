@@ -9,7 +9,7 @@
 # every archive in the table. *Hypervolume* is the volume that an archive dominates, up to a reference point
 # of 1.1, and higher is better. *IGD+* is the mean distance by which it falls short of the instance's pooled
 # front, and lower is better. The bounds and the reference point are our inference. The significance tests
-# are this book's, as in {doc}`scalar`.
+# are this book's, as in the {doc}`scalar chapter <scalar>`.
 
 # %% tags=["parameters"]
 methods = [
@@ -235,4 +235,4 @@ chapter.finding(
 # Both indicators are relative to the runs scored together, so values from different tables do not compare.
 # The bounds include poor archives, which squeezes the differences between good ones. Any statement about
 # templates on several objectives should name its survival rule. Whether punishment is what helps COIN here
-# is tested in {doc}`punishment`.
+# is tested in the {doc}`chapter on punishment <punishment>`.

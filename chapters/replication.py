@@ -185,7 +185,7 @@ if len(fair_rpd):
         )
 found = chapter.findings()
 if idle := found.get("scalar", {}).get("idle"):
-    points.append(f"**Idle time.** {idle}")
+    points.append(f"**Idle time.** {idle} {found.get('rose', {}).get('idle', '')}")
 if survival := found.get("pareto", {}).get("survival"):
     points.append(f"**Templates on several objectives.** {found['pareto']['headline']} {survival}")
 if points:
@@ -210,7 +210,8 @@ if len(ranged):
 # Each has a tag for its source: **P**, the published algorithm; **L**, the behaviour of the COIN author's
 # public library {cite:p}`coinlibrary`, which is not the code behind the study's tables; **F**, fitted to the
 # study's values on ta001-010 (for CARE, ta001-005; for template survival, the Pareto tables); and **I**,
-# inferred, or the usual choice. {doc}`sensitivity` shows how much the main ones matter.
+# inferred, or the usual choice. The {doc}`sensitivity chapter <sensitivity>` shows how much the main ones
+# matter.
 
 # %%
 coin, histogram, rose, keys, mallows, luce = (
@@ -287,15 +288,15 @@ chapter.say(f"""
     **Points that bear on a conclusion**
 
     1. *Template survival on several objectives is not stated.* If our inference is right, the template rows
-       of the Pareto and EX tables partly measure that rule. We suggest checking this first; {{doc}}`pareto`
-       shows both readings.
+       of the Pareto and EX tables partly measure that rule. We suggest checking this first; the
+       {{doc}}`Pareto chapter <pareto>` shows both readings.
     2. *ROSE/WT's lead on idle time depends on the metric.* On ten seeds it leads by RPD, but the wins are
        {idle_wins("ROSE/WT")}, {idle_wins("NB-COIN/WT")} and {idle_wins("NHBSA/WT")}. A best of zero
        seems to be treated in two ways: the pilot takes the plain difference, and later tables divide by 1.
     3. *CARE/WT is said to outrank its experts on makespan.* That holds among the four, but in the whole
        field the mean ranks are {pilot_rank("ROSE/WT")} and {pilot_rank("CARE/WT")}.
-    4. *CARE/WO's share of about 65% for NHBSA is the controller's ceiling*, as {{doc}}`care` derives. It
-       points to one expert's dominance more than to a learned balance.
+    4. *CARE/WO's share of about 65% for NHBSA is the controller's ceiling*, as the
+       {{doc}}`CARE chapter <care>` derives. It points to one expert's dominance more than to a balance.
     5. *The Pareto case for COIN has partial support.* RK-EDA, which has no punishment, leads all four sets
        by IGD+, and it is absent from the ta022 table that COIN variants lead.
     6. *Problem scale here is the number of machines.* All of ta001-030 have 20 jobs. On ta021-030, idle time

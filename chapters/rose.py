@@ -142,7 +142,7 @@ chapter.figure(
 # ## ROSE/WT in the field
 #
 # The study follows ROSE/WT through Taillard's groups of ten instances, with 5, 10 and 20 machines. RPD, wins
-# and places are within the field of {doc}`scalar`.
+# and places are within the field of the {doc}`scalar chapter <scalar>`.
 
 # %%
 strata_runs = chapter.runs(field, strata_instances, objectives, seeds=seeds, **budget)
@@ -232,7 +232,7 @@ chapter.finding(
 # The study places the wider field by a proxy: the mean distance from a run's archive to the pooled front of
 # its block. A single good point scores perfectly on it, so we add hypervolume and IGD+ on bounds common to
 # all the methods. The protocol is our inference, and so is the study's reading of template survival, which
-# {doc}`pareto` explains. We show the library's defaults beside it.
+# the {doc}`Pareto chapter <pareto>` explains. We show the library's defaults beside it.
 
 # %%
 grid = {"instances": instances, "objectives": objective_sets, "seeds": seeds, **budget}
@@ -293,5 +293,6 @@ chapter.say(
 # ## Limits
 #
 # The groups of instances differ in machines, not in jobs, so they say nothing about longer permutations.
-# These tables also cannot tell whether ROSE gains from its relational term or from its position counts.
-# {doc}`rose-ablations` switches the former off, and varies the selection share, the template and the budget.
+# These tables also cannot tell whether ROSE gains from its relational term or from its position counts. The
+# {doc}`chapter of ROSE ablations <rose-ablations>` switches the former off, and varies the selection share,
+# the template and the budget.

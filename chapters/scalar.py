@@ -222,6 +222,7 @@ chapter.say("\n".join(lines))
 # %% [markdown]
 # ## Limits
 #
-# Intervals show seed noise on these instances, not how a method would do on others. The comparators run as
-# we read the study, which is not always as their authors published them; {doc}`baselines` adds the published
-# forms and methods that are not EDAs, and {doc}`sensitivity` varies the settings that the study leaves open.
+# Intervals show seed noise on these instances, not how a method would do on others. The comparators run as we
+# read the study, which is not always as their authors published them; the
+# {doc}`baselines chapter <baselines>` adds the published forms and methods that are not EDAs, and the
+# {doc}`sensitivity chapter <sensitivity>` varies the settings that the study leaves open.

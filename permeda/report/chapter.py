@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from html import escape
 from inspect import cleandoc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ from permeda.analysis.selection import select
 from permeda.analysis.summary import long_form, within_range
 from permeda.errors import InputError
 from permeda.report import notes, records
-from permeda.report.cells import Panel
+from permeda.report.cells import Markup, Panel
 from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
 from permeda.report.layout import is_summary, plain_panels, summary_panels
 from permeda.report.page import Page
@@ -209,7 +210,8 @@ class Chapter:
         footer = self._page.note(f"{note}\n\n{self._page.download('CSV', csv)}".strip())
         body = "\n\n".join([f"**{title}.** {one_line(caption)}", *map(html_table, panels), footer])
         if folded:
-            body = self._page.folded(f"{title}: the values in full", body, "folded-table")
+            opening = str(Markup(one_line(caption))).split(". ")[0].removesuffix(".")
+            body = self._page.folded(f"{title}. {escape(opening)}", body, "folded-table")
         self._page.show(body, label=f"table-{id}")
 
     def _number(self, kind: str, id: str) -> str:

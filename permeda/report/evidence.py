@@ -24,9 +24,11 @@ class Pilot:
         """Both tables, from runs on all of `self.seeds`, or one if they are the same. Returns the repeat."""
 
         def show(seeds: list[int], suffix: str, folded: bool) -> pd.DataFrame:
-            which = f"{'Seed' if len(seeds) == 1 else 'Seeds'} {prose.seeds(seeds)}."
+            which = f"({'seed' if len(seeds) == 1 else 'seeds'} {prose.seeds(seeds)})."
             chosen = analysis.select(runs, seed=seeds)
-            return self.chapter.reported(table, chosen, f"{caption} {which}", suffix, metrics, folded)
+            return self.chapter.reported(
+                table, chosen, f"{caption.rstrip('.')} {which}", suffix, metrics, folded
+            )
 
         if set(self.first) == set(self.repeat):
             return show(self.first, "", folded)
