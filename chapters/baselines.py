@@ -223,14 +223,14 @@ chapter.figure(
 pairs = {base: (name, base) for name in PUBLISHED if (base := name.removesuffix(" published")) in field}
 if pairs:
     forms = ablation.contrasts(scores, pairs)
-    show(chapter, forms, "baselines-published", "Each published form minus our reading of the study's.")
+    show(chapter, forms, "baselines-published", "Each published form minus the study's, as we read it.")
     ahead = [
         f"{prose.objective(objective)}, {prose.names(names)}"
         for objective in OBJECTIVES
         for mean in [means(scores, objective)]
         if (names := [name for name in PUBLISHED if mean[name] < mean[field].min()])
     ]
-    chapter.finding("published", f"Against our reading of the study's, the published form is {tally(forms)}.")
+    chapter.finding("published", f"Against the study's comparator, its published form is {tally(forms)}.")
     chapter.say(
         f"These have a better mean than every method of the field: on {'; on '.join(ahead)}."
         if ahead
@@ -342,10 +342,10 @@ chapter.finding(
 swept = [prose.objective(objective) for objective in OBJECTIVES if wins[objective] == "all"]
 chapter.finding(
     "conclusion",
-    f"**Plain annealing beats the whole field on {prose.names(swept)}.** There, the study compares "
-    "representations within a family of methods; it does not identify the best way to schedule a flow shop."
+    f"**On the main instances, plain annealing beats the whole field on {prose.names(swept)}.** The study "
+    "compares representations within one family; it does not identify the best way to schedule a flow shop."
     if swept
-    else "Plain annealing is not shown to beat the whole field on any objective in these runs.",
+    else "Plain annealing is not shown to beat the whole field on any objective of the main instances.",
 )
 for where, results in ("main instances", tests), ("larger shops", large_tests):
     sweeps = (results["outcome"] == "better").groupby(results["a"], sort=False).all()

@@ -159,7 +159,7 @@ show("HNE-COIN", "HNE-COIN drafts an order by positions, and redraws part of it 
 # %% [markdown]
 # **CNE-COIN** draws its first job by $\Pr_P$. At each later position a fair coin picks the model:
 #
-# $$\Pr(\pi_i = j) = \tfrac12 \Pr\nolimits_P(\pi_i = j) + \tfrac12 \Pr\nolimits_E(\pi_i = j).$$
+# $$\Pr = \tfrac12 \Pr\nolimits_P + \tfrac12 \Pr\nolimits_E.$$
 
 # %%
 show("CNE-COIN", "CNE-COIN tosses a coin between the position's row and the previous job's row.")

@@ -39,10 +39,11 @@ def quote(*sources):
 
 def standing(*topics):
     if verdicts is not None:
+        subject = prose.names(topic if topic.isupper() else topic.lower() for topic in topics)
         ids = [claim.id for topic in topics for claim in study.TOPICS[topic]]
         counts = verdicts.loc[ids, "verdict"].value_counts()
         tally = ", ".join(f"{counts.get(kind, 0)} {word}" for kind, word in WORDS.items())
-        chapter.say(f"The verdicts on its {{doc}}`{len(ids)} claims <claims>`: {tally}.")
+        chapter.say(f"The study makes {{doc}}`{len(ids)} claims <claims>` about {subject}: {tally}.")
 
 
 papers = [
@@ -105,17 +106,19 @@ if len(rows) == len(TABLES):
     )
 
 # %% [markdown]
-# A place depends on the rivals, and says nothing of the cause. The direct test switches punishment off.
+# A place depends on the rivals, and says nothing of the cause. Other chapters add seeds and rivals, change
+# the rule of survival, and switch punishment off.
 
 # %%
-quote("punishment:thesis", "pareto", "sensitivity")
+quote("sensitivity:P01", "pareto", "sensitivity", "punishment:thesis")
 
 # %% [markdown]
 # ## The first paper: two ways to publish
 #
 # The study weighs a **journal paper** on representations and objectives, if the pattern of results is stable,
 # against a **focused conference paper** on the one claim that learning from bad orders helps when objectives
-# conflict. We take each to stand or fall with one of the tested claims, under both rules of survival.
+# conflict. For each we pick the tested claim that it could least do without, and ask that it hold under
+# both rules of survival. That choice is this book's.
 
 # %%
 ADVICE = {
@@ -143,7 +146,15 @@ standing("The field", "Representations")
 # Either paper will have to report the following.
 
 # %%
-quote("scalar", "scalar:idle", "baselines", "baselines:published", "baselines:coin", "baselines:nsga")
+quote(
+    "scalar",
+    "scalar:idle",
+    "sensitivity:settings",
+    "baselines",
+    "baselines:published",
+    "baselines:coin",
+    "baselines:nsga",
+)
 
 # %% [markdown]
 # ## The second paper: ROSE
