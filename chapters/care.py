@@ -122,7 +122,7 @@ chapter.say(
 # ## Who gets the offspring?
 #
 # The next table averages each expert's share over generations and instances. *Least* and *most* are over the
-# objectives. The study gives its shares only in passing, so this protocol is our inference.
+# objectives. The study gives its shares only in passing, as round numbers, so this protocol is our inference.
 
 # %%
 runs = chapter.runs(list(chosen.values()), instances, objectives, seeds=pilot.seeds, **budget)
@@ -165,7 +165,7 @@ lines = []
 for goal in goals:
     ranks = analysis.standings(among_four, "rank", objective=goal)
     rival = ranks.drop("CARE/WT").index[0]
-    verb = prose.verb(ranks["CARE/WT"], ranks[rival], "rank")
+    verb = prose.verb(ranks["CARE/WT"], ranks[rival], "rank", ("is ahead of", "is level with", "is behind"))
     lines.append(
         f"- **{prose.heading(goal)}**: CARE/WT ({ranks['CARE/WT']:.2f}) {verb} {rival} ({ranks[rival]:.2f})."
     )
@@ -194,7 +194,7 @@ chapter.figure(
 
 # %% [markdown]
 # The study calls a method robust if the mean of its ranks on the separate objectives is low. In the table,
-# the panel with the objectives' joined name holds that mean; it is not a Pareto run.
+# the column with the objectives' joined name holds that mean; it is not a Pareto run.
 
 # %%
 robustness = pilot.table("pilot-robustness", field_runs, "Mean rank across the objectives.")
@@ -208,7 +208,7 @@ firsts = (by_seed["CARE/WT"] == by_seed.min(axis=1)).sum()
 chapter.finding(
     "headline",
     f"Over {prose.count(len(pilot.repeat), 'seed')}, CARE/WT is {prose.ordinal(places['CARE/WT'])} of "
-    f"{len(places)} methods by mean rank across objectives, and matches or beats its best expert on "
+    f"{len(places)} methods by mean rank across objectives, and level with or ahead of its best expert on "
     f"{len(led)} of {prose.count(len(goals), 'objective')}.",
 )
 chapter.finding(
