@@ -73,9 +73,9 @@ def large_store(folder: Path) -> list[list[str]]:
     permeda.experiment("NB-COIN", "ta001", seeds="1-1000", generations=5, store=folder, progress=False)
     with closing(sqlite3.connect(folder / "runs.sqlite")) as database, database:
         names = [column[1] for column in database.execute("PRAGMA table_info(runs)")]
-        copied = ", ".join(f"{name} || copy" if name in ("key", "instance") else name for name in names)
+        copied = ", ".join(f"{name} || n" if name in ("key", "instance") else name for name in names)
         database.execute(
-            "WITH RECURSIVE copies(copy) AS (SELECT 1 UNION ALL SELECT copy + 1 FROM copies WHERE copy < 999) "
+            "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 999) "
             f"INSERT INTO runs SELECT {copied} FROM runs, copies"
         )
     store = permeda.Store(folder)

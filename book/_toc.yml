@@ -36,10 +36,12 @@ parts:
       - file: manual/own-model
       - file: manual/own-problem
       - file: manual/analysis
+      - file: manual/claims
       - file: manual/chapters
       - file: manual/paper
       - file: manual/cluster
       - file: manual/publishing
+      - file: manual/speed
   - caption: Sources
     chapters:
       - file: references
