@@ -188,6 +188,9 @@ if idle := found.get("scalar", {}).get("idle"):
     points.append(f"**Idle time.** {idle} {found.get('rose', {}).get('idle', '')}")
 if survival := found.get("pareto", {}).get("survival"):
     points.append(f"**Templates on several objectives.** {found['pareto']['headline']} {survival}")
+for page, topic in {"care": "CARE", "ex-coin": "EX-COIN"}.items():
+    if headline := found.get(page, {}).get("headline"):
+        points.append(f"**{topic} beyond one seed.** {headline}")
 if points:
     chapter.say("\n".join(f"- {point}" for point in points))
 if len(ranged):
