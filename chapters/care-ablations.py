@@ -3,8 +3,8 @@
 #
 # CARE divides a population among three experts, and moves the shares towards whichever has lately done best.
 # The study's pilot ({doc}`care`) has one seed, five instances and no control, so it cannot say whether that
-# controller matters. This chapter runs the controls that the study planned, under their ids in
-# {doc}`programme`.
+# controller matters. This chapter runs the missing controls. The headings give their numbers among the
+# study's 18 planned experiments.
 #
 # Each comparison is an arm minus its baseline on the same instances and seeds. Seeds are averaged within an
 # instance, and the instances are the sample. Anything learned or tuned beforehand uses generated instances
@@ -161,8 +161,9 @@ retest = ablation.contrasts(rerun, {f"Tuned vs {care.name}": (tuned.name, care.n
 show(chapter, retest, "care-ablations-tuned", "Tuned CARE/WO against both untuned variants.", plot=False)
 chapter.finding(
     "P02",
-    f"""With {chosen}, CARE/WO is {tally(retest[retest["b"] == care_wo.name])} with its untuned self, and
-    {tally(retest[retest["b"] == care_wt.name])} with CARE/WT.""",
+    f"""Tuning picks {chosen}. Against its untuned self, CARE/WO is then
+    {tally(retest[retest["b"] == care_wo.name])}. Against CARE/WT it is
+    {tally(retest[retest["b"] == care_wt.name])}.""",
 )
 
 # %% [markdown]
@@ -192,8 +193,8 @@ show(
 spread = steady[steady["metric"] == "deviation"]
 chapter.finding(
     "P03",
-    f"In its mean, CARE/WT is {tally(steady.drop(spread.index))} with ROSE/WT. "
-    + (f"In steadiness it is {tally(spread)}." if len(spread) else "One seed cannot show steadiness."),
+    f"Against ROSE/WT, the mean of CARE/WT is {tally(steady.drop(spread.index))}. "
+    + (f"Its steadiness is {tally(spread)}." if len(spread) else "One seed cannot show steadiness."),
 )
 
 # %% [markdown]
@@ -211,7 +212,8 @@ show(chapter, distance, "care-ablations-igd", "The same comparisons by IGD+.", p
 ahead = (volume["outcome"] == "better").groupby(volume["objective"]).all().sum()
 chapter.finding(
     "P08",
-    f"""Against its experts, CARE/WT is {tally(volume)} by hypervolume, and {tally(distance)} by IGD+. It
+    f"""Against its experts, CARE/WT's hypervolume is {tally(volume)}. Its IGD+ is
+    {tally(distance)}. It
     beats all three by hypervolume on {ahead} of {prose.count(len(objective_sets), "objective set")}.""",
 )
 
@@ -221,10 +223,7 @@ chapter.finding(
 # %%
 chapter.finding(
     "headline",
-    f"""CARE's controller significantly beats fixed shares in {(fixed["outcome"] == "worse").sum()} of
-    {len(fixed)} comparisons and loses in {(fixed["outcome"] == "better").sum()}; sharing what the experts
-    learn helps in {(shared["outcome"] == "better").sum()} of {len(shared)} and harms in
-    {(shared["outcome"] == "worse").sum()}.""",
+    f"""Against CARE's adaptive controller, a fixed division of the population is {tally(fixed)}.""",
 )
 
 # %% [markdown]

@@ -4,7 +4,7 @@
 # EX-COIN gives part of the population to a specialist for each objective, and the rest to a Pareto learner.
 # The study compares quotas on one seed, scores each table against a different front, and changes the
 # replacement policy along with the template ({doc}`ex-coin`). This chapter runs the three experiments that it
-# planned to settle those points, under their ids in {doc}`programme`.
+# planned to settle those points. The headings give their numbers among its 18 planned experiments.
 #
 # A quota reads makespan : flow time : Pareto. The study's measure is the mean distance from an archive to the
 # pooled front, which a small archive can win. So every test is also made on hypervolume, which rewards
@@ -63,7 +63,10 @@ def compare(scores, pairs):
 
 def both(tests, subject):
     volume, distance = (tally(tests[tests["metric"] == metric]) for metric in ("hv", "convergence"))
-    return f"{subject} is {volume} by hypervolume. By distance to the front it is {distance}."
+    return f"{subject} is, by hypervolume, {volume}. By distance to the front it is {distance}." + "".join(
+        f" Hypervolume is {outcome} for {prose.names(labels.str.partition(', ')[0])}."
+        for outcome, labels in tests.query("metric == 'hv' and winner != ''").groupby("outcome")["a"]
+    )
 
 
 # %% [markdown]

@@ -241,23 +241,25 @@ chapter.table(
     Chances are tested against 0.5 and their differences against 0, as one Holm family.""",
 )
 final = pooled.set_index("label")
-if len(kinds) == 2:
-    one, several, gap = (
-        final.loc[f"Matched: {row}"] for row in ("one objective", "several objectives", "several minus one")
+
+
+def three_tests(arm):
+    return (
+        final.loc[f"{arm}: {row}"] for row in ("one objective", "several objectives", "several minus one")
     )
-    size = {
-        "better": "significantly higher",
-        "worse": "significantly lower",
-        "undecided": "not detectably different",
-    }
+
+
+if len(kinds) == 2:
+    one, several, _ = (0.5 + test["difference"] for test in three_tests("Matched"))
+    same_one, same_several, _ = (0.5 + test["difference"] for test in three_tests("Same rate"))
     chapter.finding(
         "headline",
-        f"""At matched learning speed, punished COIN beats unpunished in {0.5 + one["difference"]:.0%} of
-        paired comparisons on one objective and {0.5 + several["difference"]:.0%} on several, which is
-        {size[gap["outcome"]]} ({prose.p_value(gap["p_holm"])}).""",
+        f"""At matched learning speed, punished COIN beats unpunished in {one:.0%} of contests on one
+        objective and {several:.0%} on several; at the same learning rate, in {same_one:.0%} and
+        {same_several:.0%}.""",
     )
-    chapter.macro("punishmentChanceOne", 0.5 + one["difference"], ".2f")
-    chapter.macro("punishmentChanceSeveral", 0.5 + several["difference"], ".2f")
+    chapter.macro("punishmentChanceOne", one, ".2f")
+    chapter.macro("punishmentChanceSeveral", several, ".2f")
 else:
     chapter.finding("headline", f"At matched learning speed, punishment is {tally(matched)}.")
 
@@ -293,9 +295,10 @@ chapter.figure(
 
 # %%
 diverse = {arm: ablation.contrasts(traced, pairs, metric="diversity") for arm, pairs in twins.items()}
+diversity_tests = ablation.one_family(*(tests.assign(label=tests["b"]) for tests in diverse.values()))
 show(
     chapter,
-    ablation.one_family(*(tests.assign(label=tests["b"]) for tests in diverse.values())),
+    diversity_tests,
     "punishment-diversity",
     "Mean diversity with punishment, minus that of the unpunished arm named.",
 )
@@ -310,23 +313,43 @@ chapter.finding(
 # ## What this supports
 
 # %%
+ACTS = {"better": "helps", "worse": "harms", "undecided": "has no detectable effect"}
 if len(kinds) == 2:
-    acts = {"better": "helps", "worse": "harms", "undecided": "has no detectable effect"}
-    outcomes = {several["outcome"], gap["outcome"]}
-    verdict = "holds" if outcomes == {"better"} else "fails" if "worse" in outcomes else "is not established"
-    chapter.finding(
-        "thesis",
-        f"""Over all variants and at a matched speed, punishment {acts[one["outcome"]]} on one objective and
-        {acts[several["outcome"]]} on several. Its advantage on several minus that on one is
-        {gap["difference"]:+.3f} in the chance of winning ({prose.p_value(gap["p_holm"])}). So the thesis that
-        it helps on several objectives, and more than on one, **{verdict}**.""",
-    )
+    for key, arm, lead in (
+        ("thesis", "Matched", "a matched speed"),
+        ("same-rate", "Same rate", "the same rate"),
+    ):
+        one, several, gap = three_tests(arm)
+        outcomes = {several["outcome"], gap["outcome"]}
+        verdict = "holds" if outcomes == {"better"} else "fails" if "worse" in outcomes else "is undecided"
+        chapter.finding(
+            key,
+            f"""At {lead}, and averaged over variants, punishment {ACTS[one["outcome"]]} on one objective and
+            {ACTS[several["outcome"]]} on several. Its chance of winning on several minus that on one is
+            {gap["difference"]:+.3f} ({prose.p_value(gap["p_holm"])}). On this comparison, the thesis that it
+            helps on several objectives, and more than on one, **{verdict}**.""",
+        )
 else:
     chapter.say("The thesis compares one objective with several, and this build ran only one kind.")
+harmed = matched.loc[matched["outcome"] == "worse", "label"].unique()
+if len(harmed):
+    chapter.say(
+        f"""Punishment is not a general benefit: even at a matched speed it significantly harms
+        {prose.names(harmed)} on at least one objective set."""
+    )
+spread = diversity_tests.loc[diversity_tests["b"].str.endswith(ARMS["Matched"]), "outcome"]
+chapter.finding(
+    "mechanism",
+    f"""As for the explanation, at a matched speed the punished population is significantly more diverse in
+    {(spread == "better").sum()} of {len(spread)} comparisons, and less diverse in
+    {(spread == "worse").sum()}.""",
+)
 
 # %% [markdown]
 # The match equalises mean entropy, not the shape of its fall, and neither arm has the rate that would suit it
-# best. The punished rate was fitted to the study's printed values. Template variants use the library's
-# survival rule here; {doc}`sensitivity` varies that rule and the size of the punished group. The chance of
-# winning is scale-free but not noise-free: it moves further from 0.5 where runs vary less. An undecided
-# comparison is not evidence of no effect, and its interval shows how large an effect could remain.
+# best. Matching changes only the unpunished arm, so within a fixed budget it can handicap that arm; hence
+# both comparisons are given. The punished rate was fitted to the study's printed values. Template variants
+# use the library's survival rule here; {doc}`sensitivity` varies that rule and the size of the punished
+# group. The chance of winning is scale-free but not noise-free: it moves further from 0.5 where runs vary
+# less. An undecided comparison is not evidence of no effect, and its interval shows how large an effect could
+# remain.

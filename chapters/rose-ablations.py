@@ -3,8 +3,8 @@
 #
 # ROSE/WT joins three ideas: it learns how far apart jobs lie, it refers to several placed jobs at once, and
 # it keeps half of a parent. The study ranks six variants ({doc}`rose`) and plans the experiments that would
-# tell those ideas apart. This chapter runs them, under their ids in {doc}`programme`, and adds one of its
-# own.
+# tell those ideas apart. This chapter runs them and adds one of its own. The headings give their numbers
+# among the study's 18 planned experiments.
 #
 # Each comparison is an arm minus its baseline on the same instances and seeds. Seeds are averaged within an
 # instance, and the instances are the sample. Idle time is measured in time units, since its best is often 0.
@@ -189,12 +189,11 @@ chapter.finding(
 # ## What this supports
 
 # %%
-count = {outcome: (relation[full]["outcome"] == outcome).sum() for outcome in ("better", "worse")}
 chapter.finding(
     "headline",
     f"""A template significantly improves ROSE in {(templates["outcome"] == "better").sum()} of
-    {len(templates)} comparisons. Its relational term beats plain position counts in {count["worse"]} of
-    {full.sum()}, and loses to them in {count["better"]}.""",
+    {len(templates)} comparisons; with plain position counts replacing its relational term, ROSE is
+    {tally(relation[full])}.""",
 )
 
 # %% [markdown]

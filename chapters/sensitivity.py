@@ -4,7 +4,7 @@
 # The study leaves much unsaid: when a child replaces its parent on several objectives, the values of most
 # settings, and how fronts are scaled before they are scored. This book had to choose. Here each choice is
 # varied, to separate the conclusions that belong to the methods from those that belong to the choice. The
-# last three sections run checks that the study planned, under their ids in {doc}`programme`.
+# last three sections run checks from the study's 18 planned experiments, which this book numbers P01 to P18.
 
 # %% tags=["parameters"]
 field_methods = [
@@ -75,7 +75,7 @@ chapter = Chapter(
 )  # fmt: skip
 everyone = study.configure([*field_methods, *further_methods], settings)
 field = everyone[: len(field_methods)]
-VERDICTS = {"better": "holds", "worse": "fails", "undecided": "undecided"}
+VERDICTS = {"better": "holds", "worse": "fails", "undecided": "?"}
 
 
 def mean(scores, metric="hv"):
@@ -176,14 +176,14 @@ costs = ablation.contrasts(
 )
 costs[["template", "rule"]] = costs["b"].str.split(", ", n=1, expand=True)
 costs["cell"] = [
-    Markup(f"{VERDICTS[row.outcome]} ({row.difference:+.2f})", STYLES[row.outcome])
+    Markup(f"{VERDICTS[row.outcome]} {row.difference:+.2f}", STYLES[row.outcome])
     for row in costs.itertuples()
 ]
 chapter.table(
     costs.pivot(index="rule", columns="template", values="cell").loc[list(RULES), list(twins)],
     "sensitivity-templates",
     f"""The verdict on *a template lowers hypervolume*, with the mean hypervolume without a template minus
-    that with one. Wilcoxon tests, Holm-corrected as one family of {len(costs)}.""",
+    that with one. Wilcoxon tests, Holm-corrected as one family of {len(costs)}; ? is undecided.""",
 )
 seen = costs.groupby("template", sort=False)["outcome"].agg(set)
 flips = seen.index[seen.map({"better", "worse"}.issubset)]
@@ -240,8 +240,8 @@ chapter.table(
     .reindex(list(cases))
     .rename_axis("setting"),
     "sensitivity-settings",
-    """Each comparison under each setting, with Holm's correction within a column. A cell is empty where the
-    setting touches neither method.""",
+    """Each comparison under each setting, with Holm's correction within a column; ? is undecided. A cell is
+    empty where the setting touches neither method.""",
 )
 chapter.table(
     checks.rename(columns={"label": "setting"})[
@@ -301,7 +301,7 @@ for scores in repeats if len(early) else []:
             (objective, len(whole), tau(half, whole), tau(half, mean(second)), half.idxmax(), whole.idxmax())
         )
         duel = half[coin].idxmax(), half[~coin].idxmax()
-        duels.append(ablation.contrasts(second, {f"{duel[0]} vs {duel[1]}, of {len(whole)}": duel}))
+        duels.append(ablation.contrasts(second, [duel]))
 if orders:
     columns = ["objective", "methods", "Tau, half and all", "Tau, two halves", "Leader, half", "Leader, all"]
     orders, duels = pd.DataFrame(orders, columns=columns), ablation.one_family(*duels)
@@ -312,7 +312,11 @@ if orders:
         of {len(field)} methods use the runs of {{doc}}`pareto`.""",
     )
     show(
-        chapter, duels, "sensitivity-coin", "The best COIN variant against the best other method.", plot=False
+        chapter,
+        duels,
+        "sensitivity-coin",
+        "The best COIN variant against the best other method, in the rows of the previous table.",
+        plot=False,
     )
     kept = (orders["Leader, half"] == orders["Leader, all"]).sum()
     chapter.finding(
@@ -334,8 +338,9 @@ else:
 # %%
 common = chapter.runs(studied, common_instances, objective_sets, common_seeds, **budget)
 own = analysis.pareto_scores(common)
+best_first = own.sort_values("method", key=lambda names: -names.map(mean(own)), kind="stable")
 chapter.table(
-    analysis.summarise(own, "hv"),
+    analysis.summarise(best_first, "hv"),
     "sensitivity-hypervolume",
     "Mean hypervolume, with bounds and a reference for each instance and objective set.",
 )
@@ -374,13 +379,12 @@ chapter.finding(
 
 # %%
 chapter.table(
-    agreement,
+    agreement.drop(columns=["Pooled bounds", "Other instances"]),
     "sensitivity-indicators",
-    """Kendall's tau of four other orders against the order by hypervolume, and the leader by each indicator.
-    The first two columns belong to the previous section.""",
+    "Kendall's tau of two other orders against the order by hypervolume, and the leader by each indicator.",
 )
 chapter.table(
-    analysis.summarise(own, "igd_plus"),
+    analysis.summarise(best_first, "igd_plus"),
     "sensitivity-igd",
     "Mean IGD+, against one reference front for each instance and objective set.",
     folded=True,

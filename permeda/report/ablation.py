@@ -13,11 +13,10 @@ from permeda.report.escaping import plot_text
 
 STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "undecided": "verdict-undecided"}
 UNITS = {"rpd": "RPD points", "excess": "time units", "hv": "hypervolume", "igd_plus": "IGD+"}
-LONGEST_TABLE = 12
 
 
 def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: bool = True) -> None:
-    """The forest plot and the table. Under a plot, a long table is folded away."""
+    """The forest plot and the table. Under a plot, the table is folded away."""
     family = (
         f"Wilcoxon tests over {prose.count(tests['instances'].max(), 'instance')}, "
         f"Holm-corrected as one family of {len(tests)}."
@@ -34,22 +33,24 @@ def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: boo
             "in a panel for each objective. The table that follows holds the same values.",
         )
     units = prose.names(dict.fromkeys(map(unit, tests["metric"])))
+    if tests["objective"].nunique() == 1:
+        units += f", on {prose.objective(tests['objective'].iloc[0])}"
     chapter.table(
         table(tests),
         id,
-        f"{caption} Differences are in {units}. The effect size is the rank-biserial correlation, "
+        f"{caption} Changes are in {units}. The effect size is the rank-biserial correlation, "
         f"positive in the arm's favour. {family}",
-        formats={"difference": "+.3f"},
-        folded=plot and len(tests) > LONGEST_TABLE,
+        formats={"change": "+.3f"},
+        folded=plot,
     )
 
 
 def table(tests: pd.DataFrame) -> pd.DataFrame:
     frame = pd.DataFrame(
         {
-            "objective": tests["objective"],
+            "objective": tests["objective"].str.replace("flow_time+idle_time", "flow+idle"),  # to fit
             "arm": tests["label"],
-            "difference": tests["difference"],
+            "change": tests["difference"],
             "95% interval": list(map(_interval, tests["low"], tests["high"])),
             "effect": tests["effect"],
             "p_holm": tests["p_holm"],
@@ -58,7 +59,7 @@ def table(tests: pd.DataFrame) -> pd.DataFrame:
     )
     if tests.groupby("objective")["metric"].nunique().max() > 1:
         frame.insert(1, "measure", tests["metric"].map(unit))
-    return frame
+    return frame if tests["objective"].nunique() > 1 else frame.drop(columns="objective")
 
 
 def forests(tests: pd.DataFrame) -> Figure:
@@ -81,8 +82,12 @@ def tally(tests: pd.DataFrame) -> str:
     counts = {outcome: n for outcome in STYLES if (n := int((tests["outcome"] == outcome).sum()))}
     (first, n), *rest = counts.items()
     if not rest:
-        scope = {1: "the one comparison", 2: "both comparisons"}.get(n, f"all {n} comparisons")
-        return f"{'not detectably different' if first == 'undecided' else first} in {scope}"
+        if first == "undecided":
+            scope = {1: "the one comparison", 2: "either comparison"}.get(n, f"any of {n} comparisons")
+            return f"not detectably different in {scope}"
+        return f"{first} in " + {1: "the one comparison", 2: "both comparisons"}.get(
+            n, f"all {n} comparisons"
+        )
     return prose.names([f"{first} in {n} of {len(tests)} comparisons", *(f"{o} in {k}" for o, k in rest)])
 
 
@@ -102,7 +107,7 @@ def sentence(tests: pd.DataFrame, subject: str) -> str:
 
 
 def unit(metric: str) -> str:
-    return UNITS.get(metric, describe(metric).title.lower())
+    return UNITS.get(metric, describe(metric).title.lower().replace("rpd", "RPD"))
 
 
 def _interval(low: float, high: float) -> str:

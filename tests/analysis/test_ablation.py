@@ -35,7 +35,7 @@ def test_an_outcome_follows_the_direction_of_each_objectives_metric():
 def test_the_correction_spans_objectives():
     tests = ablation.contrasts(scores({"up": 1}, instances=6), {"mine": ("up", "base")})
     assert tests["p"].tolist() == [2 / 64] * 2 and tests["p_holm"].tolist() == [4 / 64] * 2
-    assert tally(tests) == "not detectably different in both comparisons"
+    assert tally(tests) == "not detectably different in either comparison"
 
 
 def test_superiority_is_the_mann_whitney_share():
