@@ -36,7 +36,7 @@ import permeda
 from permeda import analysis
 from permeda.analysis import ablation, study
 from permeda.report import Chapter, plots, prose
-from permeda.report.ablation import sentence, show, tally
+from permeda.report.ablation import mean_change, sentence, show, tally
 
 budget = {"population": population, "generations": generations}
 chapter = Chapter(
@@ -221,9 +221,12 @@ chapter.finding(
 # ## What this supports
 
 # %%
+thirds = fixed["label"].str.endswith("thirds")
 chapter.finding(
     "headline",
-    f"""Against CARE's adaptive controller, a fixed division of the population is {tally(fixed)}.""",
+    f"""Against CARE's controller, equal thirds average {mean_change(fixed[thirds])} and its learned ratio,
+    frozen, {mean_change(fixed[~thirds])} (lower is better); {(fixed["winner"] != "").sum()} of
+    {len(fixed)} comparisons reach significance.""",
 )
 
 # %% [markdown]

@@ -126,7 +126,7 @@ chapter.finding("defaults", both(defaults, "Under dominance, a quota"))
 # %% [markdown]
 # ## Learning only from archive entrants (P09)
 #
-# The study proposes to update a specialist only from offspring that enter the archive. Few do, and COIN needs
+# The study proposes to update a specialist only from offspring that enter the archive. COIN needs
 # a bad group as well, so this book reads the proposal as follows. A *gated* specialist skips any generation
 # with no entrant. Otherwise the entrants stand in for the better half of what it sees.
 

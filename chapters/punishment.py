@@ -290,7 +290,7 @@ chapter.figure(
 # ## Does it keep the population diverse?
 #
 # The study's explanation is that punishment preserves disagreement. If so, a punished population should be
-# the more diverse even when its model is no less certain. Here *better* means more diverse, over the whole
+# the more diverse even when its model is just as certain. Here *better* means more diverse, over the whole
 # run.
 
 # %%
@@ -346,10 +346,10 @@ chapter.finding(
 )
 
 # %% [markdown]
-# The match equalises mean entropy, not the shape of its fall, and neither arm has the rate that would suit it
-# best. Matching changes only the unpunished arm, so within a fixed budget it can handicap that arm; hence
-# both comparisons are given. The punished rate was fitted to the study's printed values. Template variants
-# use the library's survival rule here; {doc}`sensitivity` varies that rule and the size of the punished
-# group. The chance of winning is scale-free but not noise-free: it moves further from 0.5 where runs vary
-# less. An undecided comparison is not evidence of no effect, and its interval shows how large an effect could
-# remain.
+# The match equalises mean entropy, not the shape of its fall, and neither arm's rate is tuned for quality.
+# Diversity is measured by position, so it misses an edge model that settles on one cycle of jobs. Matching
+# changes only the unpunished arm, so within a fixed budget it can handicap that arm; hence both comparisons
+# are given. The punished rate was fitted to the study's printed values. Template variants use the library's
+# survival rule here; {doc}`sensitivity` varies that rule and the size of the punished group. The chance of
+# winning is scale-free but not noise-free: it moves further from 0.5 where runs vary less. An undecided
+# comparison is not evidence of no effect, and its interval shows how large an effect could remain.

@@ -33,7 +33,7 @@ import permeda
 from permeda import analysis
 from permeda.analysis import ablation, study
 from permeda.report import Chapter, prose
-from permeda.report.ablation import sentence, show, tally
+from permeda.report.ablation import mean_change, sentence, show, tally
 
 budget = {"population": population, "generations": generations}
 chapter = Chapter(
@@ -81,8 +81,8 @@ chapter.finding(
 )
 
 # %% [markdown]
-# A histogram also costs more. The table gives the CPU time of those runs, which depends on the machine, and
-# the memory that a model's arrays take up as the number of jobs grows.
+# The models also differ in cost. The table gives the CPU time of those runs, which depends on the machine,
+# and the memory that a model's arrays take up as the number of jobs grows.
 
 
 # %%
@@ -192,8 +192,9 @@ chapter.finding(
 chapter.finding(
     "headline",
     f"""A template significantly improves ROSE in {(templates["outcome"] == "better").sum()} of
-    {len(templates)} comparisons; with plain position counts replacing its relational term, ROSE is
-    {tally(relation[full])}.""",
+    {len(templates)} comparisons. Plain position counts in place of its relational term average
+    {mean_change(relation[full])} (lower is better), significant in
+    {(relation[full]["winner"] != "").sum()} of {full.sum()}.""",
 )
 
 # %% [markdown]

@@ -59,6 +59,8 @@ def table(tests: pd.DataFrame) -> pd.DataFrame:
     )
     if tests.groupby("objective")["metric"].nunique().max() > 1:
         frame.insert(1, "measure", tests["metric"].map(unit))
+    if "measure" in frame and tests["label"].nunique() == 1:
+        frame = frame.drop(columns="arm")
     return frame if tests["objective"].nunique() > 1 else frame.drop(columns="objective")
 
 
@@ -71,6 +73,8 @@ def forests(tests: pd.DataFrame) -> Figure:
         side = "left" if sign(str(metric)) > 0 else "right"
         colours = rows["a"].str.partition(", ")[0]  # an arm takes the colour of its method
         plots.forest(rows.assign(method=colours), ax, "label")
+        for line in ax.lines:  # on a small star or cross, filled and hollow look alike
+            line.set_marker("None" if line.get_marker() == "None" else "o")
         ax.set_xlabel(f"Δ {plot_text(unit(str(metric)))}\n({side} is better)")
         ax.set_title(prose.heading(str(objective)).replace(" + ", " +\n", panels.ngroups > 3))
         ax.xaxis.set_major_locator(MaxNLocator(3 if panels.ngroups > 2 else 6))
@@ -104,6 +108,12 @@ def sentence(tests: pd.DataFrame, subject: str) -> str:
             size = f"{abs(row['difference']):.3f}"
             text += f" The largest {noun} in {unit(row['metric'])} is {size} ({where})."
     return text
+
+
+def mean_change(tests: pd.DataFrame) -> str:
+    """`+0.63 RPD points`: the mean difference over the comparisons in the first one's unit."""
+    metric = tests["metric"].iloc[0]
+    return f"{tests.loc[tests['metric'] == metric, 'difference'].mean():+.2f} {unit(metric)}"
 
 
 def unit(metric: str) -> str:

@@ -6,7 +6,7 @@ from scipy.stats import mannwhitneyu
 import permeda
 from permeda.analysis import ablation
 from permeda.errors import InputError
-from permeda.report.ablation import forests, sentence, tally
+from permeda.report.ablation import forests, mean_change, sentence, tally
 
 
 def scores(shifts, instances=10):
@@ -23,6 +23,7 @@ def scores(shifts, instances=10):
 def test_an_outcome_follows_the_direction_of_each_objectives_metric():
     tests = ablation.contrasts(scores({"up": 1, "same": 0}), against="base")
     assert tests["outcome"].tolist() == ["worse", "undecided", "better", "undecided"]
+    assert mean_change(tests) == "+2.75 RPD points"
     assert tests["winner"].tolist() == ["base", "", "up", ""]
     assert tally(tests) == "better in 1 of 4 comparisons, worse in 1 and undecided in 2"
     assert "gain in hypervolume is 5.500 (up; makespan + flow time)" in sentence(tests, "It")
