@@ -145,7 +145,7 @@ if changed:
     columns = ["Place, reading", "Place, defaults", "HV, reading", "HV, defaults"]
     effects = pd.DataFrame(effects, columns=["objective", "method", *columns, "p_holm"])
     chapter.table(
-        effects, "pareto-survival",
+        effects.assign(objective=effects["objective"].map(prose.briefly)), "pareto-survival",
         "The template methods under both rules. Places are within each rule's own field. Hypervolumes (HV) "
         "are on bounds common to both, and tests of their difference are corrected within each set.",
     )  # fmt: skip

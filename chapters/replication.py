@@ -152,7 +152,7 @@ for upset in upsets.itertuples():
     rows.append(
         {
             "Table": Markup(chapter.link(upset.table, upset.label)),
-            "objective": upset.objective if upset.objective.count("+") < 2 else "all three",
+            "objective": prose.briefly(upset.objective),
             "Our leader": f"{ours.name} {ours['value']:.3f}",
             "Its leader, in our runs": f"{theirs.name} {theirs['value']:.3f}",
             "Intervals overlap": None if pd.isna(ours["low"]) else bool(overlap),

@@ -264,10 +264,15 @@ places = pd.DataFrame(
         for metric, title in measures.items()
     }
 )
+text = places.astype(int).astype(str)
+both = {
+    f"By {title}": text[f"Reading: {title}"] + " / " + text[f"Defaults: {title}"]
+    for title in measures.values()
+}
 chapter.table(
-    places, "rose-pareto-places",
+    pd.DataFrame(both), "rose-pareto-places",
     f"Places of the three template variants among {len(wide_field)} methods, by distance, hypervolume (HV) "
-    "and IGD+, under each survival rule.",
+    "and IGD+. Each cell gives the place under the study's reading, then under the defaults.",
 )  # fmt: skip
 
 

@@ -61,6 +61,11 @@ def objective(name: str) -> str:
     return " + ".join(OBJECTIVES.get(part, part) for part in name.split("+"))
 
 
+def briefly(name: str) -> str:
+    """An objective set, for a narrow column: three of them are `all three`."""
+    return "all three" if name.count("+") == 2 else name
+
+
 def heading(name: str) -> str:
     words = objective(name)
     return words[:1].upper() + words[1:]
