@@ -197,7 +197,8 @@ chapter.finding(
 # %% [markdown]
 # ## The unstated settings
 #
-# Most settings that the study omits were fitted to its printed values. Each is moved here by itself, with all
+# Most settings that the study omits were fitted to its printed values. Several are moved here in
+# turn, with all
 # else at the library's defaults, and a few comparisons that the study's account rests on are tested again. A
 # comparison *holds* when the first method is significantly better, and *fails* when it is significantly
 # worse.
