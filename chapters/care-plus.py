@@ -163,15 +163,15 @@ board = scoreboard(scores, "care-plus-scalar", "Mean results on one objective; l
 field_tests, annealing_tests = against_field(scores), ablation.contrasts(scores, [("CARE+", "SA tuned")])
 chapter.finding(
     "headline",
-    f"CARE+, this book's extension, has a mean makespan gap of {board.loc['makespan', 'CARE+']:.2f}%, against "
-    f"{board.loc['makespan', 'SA tuned']:.2f}% for tuned annealing and "
+    f"CARE+, this book's extension, has a mean makespan gap of {board.loc['makespan', 'CARE+']:.2f}%, "
+    f"against {board.loc['makespan', 'SA tuned']:.2f}% for tuned annealing and "
     f"{board.loc['makespan', 'Best of field']:.2f}% for the best of the study's methods.",
 )
 chapter.finding(
     "scalar",
-    f"Against {the_field}, CARE+ is {tally(field_tests)}. Its mean is at most half that of the field's best on "
+    f"Against {the_field}, CARE+ is {tally(field_tests)}. Its mean is at most half the field's best on "
     f"{where(board['CARE+'] <= board['Best of field'] / 2)}, and below that of tuned annealing on "
-    f"{where(board['CARE+'] < board['SA tuned'])}. By test, against annealing it is {tally(annealing_tests)}.",
+    f"{where(board['CARE+'] < board['SA tuned'])}. Against annealing it is {tally(annealing_tests)}.",
 )
 show(chapter, annealing_tests, "care-plus-annealing", "CARE+ minus tuned annealing.", plot=False)
 for name, objective in ("Makespan", "makespan"), ("FlowTime", "flow_time"):
@@ -235,8 +235,8 @@ chapter.finding(
     f"**Learning earns its place** on {where(fair == 'worse')}: there, uniform moves do significantly worse "
     "even when retuned."
     if (fair == "worse").any()
-    else "**These runs do not show that learning adds anything:** retuned uniform moves are not significantly "
-    "worse on any objective.",
+    else "**These runs do not show that learning adds anything:** retuned uniform moves are not "
+    "significantly worse on any objective.",
 )
 missed = (parts["outcome"] == "worse").groupby(parts["label"], sort=False).any().iloc[2:]
 for arms_named, verdict in (missed, "worse on at least one objective"), (~missed, "worse on none"):
@@ -267,7 +267,8 @@ def front_board(scores, rivals, id, caption):
     chapter.table(board, id, caption, formats=dict.fromkeys(board.columns.drop("which is"), ".3f"))
     higher = (board["HV: CARE+"] > board["HV: best rival"]).sum()
     halved = (board["IGD+: CARE+"] <= board["IGD+: best rival"] / 2).sum()
-    return f"the higher mean hypervolume on {higher} of the {len(board)} objective sets, and at most half the IGD+ on {halved}"
+    sets = prose.count(len(board), "objective set")
+    return f"the higher mean hypervolume on {higher} of {sets}, and at most half the IGD+ on {halved}"
 
 
 fronts = analysis.pareto_scores(
@@ -281,7 +282,8 @@ standing = front_board(
 )
 chapter.finding(
     "pareto",
-    f"Beside the best of the field, CARE+ has {standing}. By hypervolume it is {tally(against_field(fronts))}.",
+    f"Beside the best of the field, CARE+ has {standing}. "
+    f"Against the whole field, its hypervolume is {tally(against_field(fronts))}.",
 )
 arms, pairs = ablation.arms([care_plus], {"no restarts": {"first_jump": 1e-9, "last_jump": 1e-9}})
 restarts = ablation.contrasts(
@@ -322,7 +324,8 @@ chapter.finding(
 # ## Other problems
 #
 # Nothing in CARE+ knows about flow shops. Two problems that played no part in its tuning test that: tours of
-# 30 random points in a square (TSP), and assignments of 20 facilities with random flows to random sites (QAP).
+# 30 random points in a square (TSP), and assignments of 20 facilities with random flows to random sites
+# (QAP).
 
 
 # %%
@@ -364,8 +367,9 @@ chapter.table(
 chapter.finding(
     "other",
     " ".join(
-        f"On the {kind}, {prose.leads(summary, 'rpd', objective=kind)}: CARE+ ends {mean['CARE+']:.2f}% above "
-        f"the best run, and {prose.text(mean[names].idxmin())}, the best of the field, {mean[names].min():.2f}%."
+        f"On the {kind}, {prose.leads(summary, 'rpd', objective=kind)}: "
+        f"CARE+ ends {mean['CARE+']:.2f}% above the best run, and "
+        f"{prose.text(mean[names].idxmin())}, the best of the field, {mean[names].min():.2f}%."
         for kind in ("TSP", "QAP")
         for mean in [analysis.standings(summary, "rpd", objective=kind)]
     )
