@@ -4,14 +4,14 @@ study:
   instances: ta001-030
   seeds: 42,2026-2029
   ablation_instances: ta001-030
-  ablation_seeds: "42"
+  ablation_seeds: 42,2026-2027
   pareto_instances: ta001-020
   pareto_seeds: 42,2026-2027
   nsga_instances: ta011
   nsga_seeds: "42"
   large_instances: ta031-032,ta041-042,ta051-052,ta061-062,ta071-072,ta081-082
   large_seeds: "42"
-  other_problems: 10
+  other_problems: 12
   other_seeds: "42"
   population: 100
   generations: 400
@@ -32,6 +32,7 @@ quick:
   instances: ta001-002,ta011
   seeds: 42,2026
   ablation_instances: ta001-002,ta011
+  ablation_seeds: "42"
   pareto_instances: ta001,ta011
   pareto_seeds: "42"
   large_instances: ta031-032
