@@ -191,7 +191,7 @@ for above, below, objective in zip(top, bottom, OBJECTIVES, strict=True):
     above.set(title=prose.heading(objective), xlabel="")
     results = select(shown, method="CARE+")["result"]
     shares = 100 * np.mean([result.traces["share"] for result in results], axis=0)
-    colours = [plots.POSITION, plots.TEMPLATE, "#999999", plots.EDGE]
+    colours = ["#3d3d3d", "#777777", "#ababab", "#dddddd"]
     below.stackplot(
         np.arange(1, generations + 1), shares.T, labels=results.iloc[0].generators[:-1], colors=colours
     )
@@ -239,11 +239,13 @@ chapter.finding(
     "significantly worse on any objective.",
 )
 missed = (parts["outcome"] == "worse").groupby(parts["label"], sort=False).any().iloc[2:]
-for arms_named, verdict in (missed, "worse on at least one objective"), (~missed, "worse on none"):
+for arms_named, verdict in (missed, "did significant harm"), (~missed, "did no detectable harm"):
     if arms_named.any():
-        chapter.say(f"Of the other arms, significantly {verdict}: {'; '.join(missed.index[arms_named])}.")
+        chapter.say(f"Of the other changes, these {verdict}: {'; '.join(missed.index[arms_named])}.")
 
 # %% [markdown]
+# The four kinds of evidence overlap, so removing one at a time can understate them all.
+#
 # ## Several objectives
 #
 # The field runs under the library's defaults here, which do not handicap its templates (see {doc}`pareto`).
@@ -308,7 +310,7 @@ chapter.finding("nsga", f"Beside NSGA-II, CARE+ has {standing}.")
 # ## Larger shops
 #
 # The budget stays the same, so the model has more weights to learn from no more evidence. Annealing keeps the
-# settings tuned on 20 jobs, and a colder schedule would suit it better here.
+# settings tuned on 20 jobs, and a colder schedule may suit it better here.
 
 # %%
 large = scalar_runs(large_instances, OBJECTIVES[:2], large_seeds)
@@ -367,7 +369,7 @@ chapter.table(
 chapter.finding(
     "other",
     " ".join(
-        f"On the {kind}, {prose.leads(summary, 'rpd', objective=kind)}: "
+        f"On the {kind}, {prose.leads(summary, 'rpd', objective=kind)}. "
         f"CARE+ ends {mean['CARE+']:.2f}% above the best run, and "
         f"{prose.text(mean[names].idxmin())}, the best of the field, {mean[names].min():.2f}%."
         for kind in ("TSP", "QAP")

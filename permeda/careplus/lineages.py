@@ -52,7 +52,8 @@ def advance(
         controller.gains[expert] += max(0.0, -change)
         accepted = loss <= clock[TEMPERATURE] * -np.log(np.float32(1) - draws[child])
         if loss > 0:  # The temperature is whatever lets the planned share of worse moves through.
-            clock[TEMPERATURE] *= 1 + _THERMOSTAT_RATE * (acceptance - accepted) / np.sqrt(acceptance)
+            correction = _THERMOSTAT_RATE * (acceptance - accepted) / np.sqrt(acceptance)
+            clock[TEMPERATURE] *= max(0.5, 1 + correction)
         if accepted:
             for position in range(children.shape[1]):
                 orders[parent, position + 1] = children[child, position]

@@ -81,3 +81,11 @@ def test_the_controller_favours_the_expert_that_suits_the_problem():
         == 0.25
         > share_of_reversals("ta011")
     )
+
+
+def test_without_worse_moves_it_still_descends_to_the_optimum():
+    misplacement = permeda.Problem(
+        lambda orders: abs(orders - np.arange(15)).sum(axis=1), 15, vectorized=True
+    )
+    greedy = {"first_acceptance": 1e-9, "last_acceptance": 1e-9, "first_lineages": 1}
+    assert all(permeda.solve(misplacement, seed=s, generations=40, **greedy).values == 0 for s in range(5))
