@@ -76,13 +76,18 @@ def pairwise(
     a, b = map(list, zip(*pairs, strict=True))
     means = per_instance(select(scores, method=a + b), metric)
     differences = (means[a].to_numpy() - means[b].to_numpy()).round(DIGITS).T
-    signed_ranks = pd.DataFrame(np.abs(differences)).replace(0, np.nan).rank(axis=1) * np.sign(differences)
-    effect = (-sign(metric) * signed_ranks.sum(axis=1) / signed_ranks.abs().sum(axis=1)).fillna(0) + 0.0
-    p = np.array([_wilcoxon(row[~np.isnan(row)]) for row in signed_ranks.to_numpy()])
+    effect, p = np.transpose([signed_rank(-sign(metric) * row) for row in differences])
     low, high = bootstrap(differences)
     frame = pd.DataFrame({"a": a, "b": b, "difference": differences.mean(axis=1), "low": low, "high": high})
     frame = frame.assign(effect=effect, p=p, p_holm=holm(p), instances=len(means))
     return frame.assign(winner=np.where(frame["p_holm"] < ALPHA, np.where(effect > 0, a, b), ""))
+
+
+def signed_rank(differences: np.ndarray) -> tuple[float, float]:
+    """The rank-biserial correlation of paired differences, and Wilcoxon's two-sided p. Zeros are dropped."""
+    nonzero = differences[differences != 0]
+    ranks = pd.Series(np.abs(nonzero)).rank().to_numpy() * np.sign(nonzero)
+    return float(ranks.sum() / (np.abs(ranks).sum() or 1)), _wilcoxon(ranks)
 
 
 def holm(p: Any) -> np.ndarray:

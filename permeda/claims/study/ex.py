@@ -1,0 +1,137 @@
+"""Claims about EX-COIN and Dual-SNE, all on makespan and flow time together."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from permeda.analysis.protocols import EX_PILOT, PROTOCOLS
+from permeda.claims.checks import Exceeds, Within, beats, leads
+from permeda.claims.claim import Claim
+from permeda.claims.evidence import Pool, paired_front, variant
+from permeda.claims.measures import (
+    ARCHIVE,
+    DISTANCE,
+    DRIFT,
+    EXTENT,
+    FRONT_POINTS,
+    HV,
+    LEAST_FLOW_TIME,
+    LEAST_MAKESPAN,
+    ON_FRONT,
+    SPREAD,
+    Measure,
+)  # fmt: skip
+from permeda.claims.quantities import Quantity, fall, mean
+
+MO, MO_SNE, THIRDS, DUAL = EX_PILOT
+TENTHS, FIFTHS = "EX-NB-COIN 10:10:80", "EX-NB-COIN 20:20:60"
+PILOT = paired_front("pilot", *EX_PILOT)
+DOUBLED = {name: variant(name, "(doubled budget)", budget=2) for name in EX_PILOT}
+BUDGETS = paired_front("pilot", *EX_PILOT, *DOUBLED.values())
+RATIO, NHBSA_WO, NHBSA_WT, NB_WT = (
+    paired_front("pilot", *PROTOCOLS[table].methods, budget=2)
+    for table in ("ex-ratio", "ex-nhbsa-wo", "ex-nhbsa-wt", "ex-nb-wt")
+)
+GATED = variant(THIRDS, "gated", gated=True)
+ALTERNATING, MIXED = variant(DUAL, "(tracked)", track=True), variant("EX-SNE-COIN 50:50:0", track=True)
+SWING = paired_front("followup", ALTERNATING, MIXED)
+QUALITY = DISTANCE, ON_FRONT
+
+
+def gap(pool: Pool, measure: Measure, a: str, b: str) -> Quantity:
+    return mean(pool, measure, a) - mean(pool, measure, b)
+
+
+def budgets(measure: Measure, *names: str) -> tuple[Quantity, Quantity]:
+    """The measure on the usual budget and on twice that, against one front."""
+    return mean(BUDGETS, measure, *names), mean(BUDGETS, measure, *map(DOUBLED.__getitem__, names))
+
+
+def gain(name: str) -> Quantity:
+    before, after = budgets(DISTANCE, name)
+    return before - after
+
+
+def scalar_share_pays(learner: str) -> list[Within | Exceeds]:
+    """Two quotas crossed with two replacement policies, against one front."""
+    paired = [variant(f"EX-{learner} {quota}") for quota in ("10:10:80", "33:33:34")]
+    unpaired = [variant(arm.name, "generational", replacement="generational") for arm in paired]
+    pool = paired_front("pilot", *paired, *unpaired, budget=2)
+    with_pairs, without = (mean(pool, DISTANCE, a) - mean(pool, DISTANCE, b) for a, b in (paired, unpaired))
+    return [
+        Within(f"On {learner}, 33:33:34 comes nearer the front than 10:10:80", with_pairs, low=0),
+        Exceeds(f"On {learner}, that gain is larger with paired survival than without", with_pairs, without),
+    ]
+
+
+# fmt: off
+CLAIMS = [
+    Claim("C23", "On the usual budget, a Pareto learner alone beats one-objective specialists.", "ex-coin",
+          [beats(a, b, PILOT, measure) for a, b in ((MO, THIRDS), (MO_SNE, DUAL)) for measure in QUALITY]),
+    Claim("C24", "EX-NB-COIN lags because its specialists take two thirds of the offspring and ignore the "
+          "front.", "ex-ablations ex-coin", [
+        *(beats(a, b, RATIO, DISTANCE) for a, b in pairwise((MO, TENTHS, FIFTHS, THIRDS))),
+        beats(GATED, THIRDS, replace(RATIO, arms=(*RATIO.arms, GATED)), DISTANCE),
+    ]),
+    Claim("C25", "Twice the budget takes about a third off EX-NB-COIN's distance, and puts about four times "
+          "as much of its archive on the front.", "ex-coin", [
+        Within("Its distance, as a multiple of that on the usual budget",
+               budgets(DISTANCE, THIRDS)[1], 0.6, 0.75, per=budgets(DISTANCE, THIRDS)[0]),
+        Within("Its share on the front, likewise",
+               budgets(ON_FRONT, THIRDS)[1], 3, 5, per=budgets(ON_FRONT, THIRDS)[0]),
+    ]),
+    Claim("C26", "Twice the budget brings Dual-SNE nearer the front and leaves its spread alone.",
+          "ex-coin", [
+        beats(DOUBLED[DUAL], DUAL, BUDGETS, DISTANCE),
+        Within("The change in its spread", budgets(SPREAD, DUAL)[1] - budgets(SPREAD, DUAL)[0], -0.02, 0.02),
+    ]),
+    Claim("C27", "MO NB-COIN profits most from a longer run, thanks to its Pareto ranking.", "ex-coin", [
+        *(Exceeds(f"Its distance falls by a larger share than {rival}'s",
+                  fall(*budgets(DISTANCE, MO)), fall(*budgets(DISTANCE, rival))) for rival in EX_PILOT[1:]),
+        Exceeds("The two Pareto learners' distance falls by a larger share than that of the other two",
+                fall(*budgets(DISTANCE, MO, MO_SNE)), fall(*budgets(DISTANCE, THIRDS, DUAL))),
+    ], [Exceeds(f"It falls further than {rival}'s", gain(MO), gain(rival)) for rival in EX_PILOT[1:]]),
+    Claim("C28", "At 10:10:80, EX-NB-COIN keeps close to MO NB-COIN and gives most of the front.",
+          "ex-coin", [
+        Within("Its distance, less MO NB-COIN's", gap(RATIO, DISTANCE, TENTHS, MO), high=0.05),
+        leads(TENTHS, RATIO, FRONT_POINTS),
+    ], [leads(TENTHS, RATIO, ON_FRONT)]),
+    Claim("C29", "At 20:20:60 its archive is the largest, but most of it is dominated.", "ex-coin", [
+        leads(FIFTHS, RATIO, ARCHIVE),
+        Within("The share of its archive on the pooled front", mean(RATIO, ON_FRONT, FIFTHS), high=0.5),
+    ]),
+    Claim("C30", "A tenth for each specialist reaches the ends of the front; a third each is too much.",
+          "ex-coin ex-ablations", [
+        *(Within(f"The least {words} at 10:10:80, less MO NB-COIN's",
+                 gap(RATIO, measure, TENTHS, MO), high=0.1)
+          for words, measure in (("makespan", LEAST_MAKESPAN), ("flow time", LEAST_FLOW_TIME))),
+        beats(TENTHS, THIRDS, RATIO, DISTANCE),
+    ]),
+    Claim("C31", "Specialists at 10:10:80 bring NHBSA/WO much nearer the front.", "ex-coin",
+          [beats("EX-NHBSA/WO 10:10:80", "MO NHBSA/WO", NHBSA_WO, measure) for measure in QUALITY]),
+    Claim("C32", "At 10:10:80, EX does better with NB-COIN than with NHBSA/WO.", "ex-coin",
+          [beats(TENTHS, "EX-NHBSA/WO 10:10:80", NHBSA_WO, measure) for measure in QUALITY]),
+    Claim("C33", "Specialists make NHBSA/WT's front wider and more even, but no deeper.", "ex-coin", [
+        check for name in ("EX-NHBSA/WT 10:10:80", "EX-NHBSA/WT 20:20:60") for check in (
+            beats(name, "MO NHBSA/WT", NHBSA_WT, SPREAD),
+            Exceeds(f"{name} has the wider front",
+                    mean(NHBSA_WT, EXTENT, name), mean(NHBSA_WT, EXTENT, "MO NHBSA/WT")),
+            Within(f"{name}'s gain in distance", gap(NHBSA_WT, DISTANCE, "MO NHBSA/WT", name), high=0.02),
+        )
+    ]),
+    Claim("C34", "With NHBSA/WT, 20:20:60 is a better quota than 10:10:80.", "ex-coin",
+          [beats("EX-NHBSA/WT 20:20:60", "EX-NHBSA/WT 10:10:80", NHBSA_WT, measure) for measure in QUALITY]),
+    Claim("C35", "With NB-COIN/WT, equal thirds come nearest the front, with about three quarters of the "
+          "archive on it.", "ex-coin", [
+        *(leads("EX-NB-COIN/WT 33:33:34", NB_WT, measure) for measure in QUALITY),
+        Within("The share of its archive on the pooled front",
+               mean(NB_WT, ON_FRONT, "EX-NB-COIN/WT 33:33:34"), 0.65, 0.9),
+    ], [leads("EX-NB-COIN/WT 33:33:34", NB_WT, HV)]),
+    Claim("C36", "With NB-COIN/WT, 20:20:60 gives the most points and spaces them best.", "ex-coin",
+          [leads("EX-NB-COIN/WT 20:20:60", NB_WT, measure) for measure in (ARCHIVE, SPREAD)]),
+    Claim("C37", "With a template, larger specialist quotas pay, because paired survival keeps their finds.",
+          "ex-ablations", [*scalar_share_pays("NB-COIN/WT"), *scalar_share_pays("NHBSA/WT")]),
+    Claim("H08", "Dual-SNE's population swings because its two models take turns.", "ex-coin",
+          [Exceeds("It moves further each generation than when both models fill half of every generation",
+                   mean(SWING, DRIFT, ALTERNATING), mean(SWING, DRIFT, MIXED))],
+          [beats(MIXED, ALTERNATING, SWING, DISTANCE)]),
+]
