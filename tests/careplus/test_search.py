@@ -51,12 +51,12 @@ def test_it_seldom_evaluates_an_order_twice():
 
 
 def test_the_model_learns_which_placements_are_good():
-    costs = np.random.default_rng(0).random((20, 20))
-    problem = permeda.Problem(lambda orders: costs[np.arange(20), orders].sum(axis=1), 20, vectorized=True)
+    costs = np.random.default_rng(0).random((30, 30))
+    problem = permeda.Problem(lambda orders: costs[np.arange(30), orders].sum(axis=1), 30, vectorized=True)
 
     def mean_cost(**settings):
         return np.mean(
-            [permeda.solve(problem, "CARE+", seed=s, generations=30, **settings).values for s in range(5)]
+            [permeda.solve(problem, "CARE+", seed=s, generations=100, **settings).values for s in range(5)]
         )
 
     unlearned = dict.fromkeys(["edge_rate", "placement_rate", "span_rate", "pair_rate"], 0)
