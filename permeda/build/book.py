@@ -17,7 +17,7 @@ from permeda.ranges import parse_seeds
 
 OUTPUTS = Path("outputs")
 PACKAGES = (
-    *("permeda", "numpy", "numba", "llvmlite", "scipy", "pandas", "moocore", "pymoo", "scikit-posthocs"),
+    *("permeda", "numpy", "numba", "llvmlite", "scipy", "pandas", "moocore", "pymoo"),
     *("matplotlib", "papermill", "jupytext", "jupyter-book"),
 )
 
