@@ -67,76 +67,47 @@ def evidence(move: Any, lineages: np.ndarray, row: int) -> tuple[Any, Any]:
     """The cells of the model that a move gains and loses. Cell 0 fills the slots that a move does not use."""
     kind, origin, target, length = move
     low, cut, high = _cut(move)
-    side = lineages.shape[1]
-
-    def job(position: int) -> int:
-        return signed(lineages[row, unsigned(position)])
-
-    def cell(table: int, first: int, second: int) -> int:
-        return unsigned((table * side + first) * side + second)
-
-    def edge(before: int, after: int) -> int:
-        return cell(_EDGES, job(before), job(after))
-
-    def placed(was: int, position: int) -> int:
-        return cell(_PLACEMENTS, job(was), position)
-
-    unused = cell(0, 0, 0)
+    order, unused = lineages[row], unsigned(0)
+    first, second = signed(order[unsigned(origin)]), signed(order[unsigned(target)])
     if kind == REVERSE:
-        new = (
-            edge(low - 1, high),
-            edge(low, high + 1),
-            edge(high, low - 1),
-            edge(high + 1, low),
-            unused,
-            unused,
-        )
-        old = (
-            edge(low - 1, low),
-            edge(high, high + 1),
-            edge(low, low - 1),
-            edge(high + 1, high),
-            unused,
-            unused,
-        )
+        made = _edges(order, (low - 1, low, high, high + 1), (high, high + 1, low - 1, low))
+        broken = _edges(order, (low - 1, high, low, high + 1), (low, high + 1, low - 1, high))
+        taken = left = (unused, unused)
     elif kind == SWAP:
-        apart = high > low + 1
-        new = (
-            edge(low - 1, high),
-            edge(low, high + 1),
-            edge(high, low + 1 if apart else low),
-            edge(high - 1, low if apart else high),
-            placed(low, high),
-            placed(high, low),
-        )
-        old = (
-            edge(low - 1, low),
-            edge(high, high + 1),
-            edge(low, low + 1),
-            edge(high - 1, high),
-            placed(low, low),
-            placed(high, high),
-        )
+        after, before = (low + 1, low) if high > low + 1 else (low, high)
+        made = _edges(order, (low - 1, low, high, high - 1), (high, high + 1, after, before))
+        broken = _edges(order, (low - 1, high, low, high - 1), (low, high + 1, low + 1, high))
+        taken = _cell(order, _PLACEMENTS, first, high), _cell(order, _PLACEMENTS, second, low)
+        left = _cell(order, _PLACEMENTS, first, low), _cell(order, _PLACEMENTS, second, high)
     else:
         landing = target - length + 1 if origin < target else target + length - 1
-        new = (
-            edge(low - 1, cut),
-            edge(high, low),
-            edge(cut - 1, high + 1),
-            unused,
-            placed(origin, landing),
-            unused,
-        )
-        old = (
-            edge(low - 1, low),
-            edge(cut - 1, cut),
-            edge(high, high + 1),
-            unused,
-            placed(origin, origin),
-            unused,
-        )
-    first, second = job(origin), job(target)
+        a, b, c, _ = _edges(order, (low - 1, high, cut - 1, low), (cut, low, high + 1, low))
+        d, e, f, _ = _edges(order, (low - 1, cut - 1, high, low), (low, cut, high + 1, low))
+        made, broken = (a, b, c, unused), (d, e, f, unused)
+        taken = _cell(order, _PLACEMENTS, first, landing), unused
+        left = _cell(order, _PLACEMENTS, first, origin), unused
     if kind >= SWAP:
         first, second = min(first, second), max(first, second)
-    own = cell(_SPANS + kind, origin, target), cell(_PAIRS + kind, first, second)
-    return new + own, old
+    own = _cell(order, _SPANS + kind, origin, target), _cell(order, _PAIRS + kind, first, second)
+    return made + taken + own, broken + left
+
+
+@inline
+def _cell(order: np.ndarray, table: int, row: int, column: int) -> int:
+    return unsigned((table * len(order) + row) * len(order) + column)
+
+
+@inline
+def _edge(order: np.ndarray, tail: int, head: int) -> int:
+    return _cell(order, _EDGES, signed(order[unsigned(tail)]), signed(order[unsigned(head)]))
+
+
+@inline
+def _edges(order: np.ndarray, tails: tuple[int, ...], heads: tuple[int, ...]) -> tuple[int, ...]:
+    """The cells of four edges, each from the job at one position to the job at another."""
+    return (
+        _edge(order, tails[0], heads[0]),
+        _edge(order, tails[1], heads[1]),
+        _edge(order, tails[2], heads[2]),
+        _edge(order, tails[3], heads[3]),
+    )
