@@ -244,7 +244,8 @@ chapter.say(
 #   fails here may be true of its own code. {doc}`replication` shows how closely the two agree.
 # - The wording, the tests and the bounds are this book's, and a claim that names a cause has a part that
 #   switches the cause off. Read the parts before quoting a verdict.
-# - C03 switches punishment off at an unchanged learning rate. {doc}`punishment` also matches the speed.
+# - C03 covers the six variants without a template, at an unchanged learning rate. {doc}`punishment` covers
+#   all eight, and also matches the speed.
 # - The correction is within each claim and not across them, and the parts of a claim that each name a leader
 #   are corrected separately. A verdict near the threshold may change with the seeds: `permeda compare` lists
 #   those that do.

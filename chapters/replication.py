@@ -40,7 +40,9 @@ def tally(flags):
 # looking at the Pareto tables, which are marked *rule fitted*.
 #
 # The rank correlation is Spearman's, over methods, and its range is over the objectives. It means little for
-# a table of three or four methods. The last column applies to the one-seed pilots.
+# a table of three or four methods. The mean absolute difference is in the unit of each table's main measure,
+# and is largest on idle time. The last column counts the one-seed pilots' values that lie
+# within the range of our seeds.
 
 # %%
 EVIDENCE = {
@@ -59,8 +61,9 @@ for kind, tables in EVIDENCE.items():
                 "Table": Markup(chapter.link(table, shown["label"].iloc[0])) if len(shown) else table,
                 "Evidence": kind if len(own) else "not comparable" if len(shown) else "not built",
                 "Rank correlation": extent(own["correlation"]),
+                "Mean difference": extent(own["difference"]),
                 "Same leader": tally(own["same_leader"]),
-                "Within our seeds' range": tally(ranged.loc[ranged["table"] == table, "within"]),
+                "In our range": tally(ranged.loc[ranged["table"] == table, "within"]),
             }
         )
 chapter.table(pd.DataFrame(rows), "replication-glance", "The study's tables and their agreement with ours.")
@@ -141,27 +144,28 @@ if clouds:
 
 # %%
 upsets = agreements[~agreements["table"].isin(pilots) & agreements["same_leader"].eq(False)]
-upsets = upsets[upsets["metric"] != "place"]
 rows = []
 for upset in upsets.itertuples():
     own = pairs.query("table == @upset.table and objective == @upset.objective and metric == @upset.metric")
     ours, theirs = (
-        own.set_index("method").loc[names.split(", ")[0]] for names in (upset.leader, upset.reported_leader)
+        own.set_index("method").reindex(names.split(", ")).iloc[0]
+        for names in (upset.leader, upset.reported_leader)
     )
+    shown = "{}, place {:.0f}" if upset.metric == "place" else "{} {:.3f}"
     overlap = ours["low"] <= theirs["high"] and theirs["low"] <= ours["high"]
     rows.append(
         {
             "Table": Markup(chapter.link(upset.table, upset.label)),
             "objective": prose.briefly(upset.objective),
-            "Our leader": f"{ours.name} {ours['value']:.3f}",
-            "Its leader, in our runs": f"{theirs.name} {theirs['value']:.3f}",
+            "Our leader": shown.format(ours.name, 1 if pd.isna(ours["value"]) else ours["value"]),
+            "Its leader, in our runs": shown.format(theirs.name, theirs["value"]),
             "Intervals overlap": None if pd.isna(ours["low"]) else bool(overlap),
         }
     )
 if rows:
     chapter.table(
         pd.DataFrame(rows), "replication-leaders",
-        "Leaders that differ. Values are RPD in percent for the scalar tables, and otherwise hypervolume.",
+        "Leaders that differ. Values are RPD in percent for the scalar tables, hypervolume for the Pareto.",
     )  # fmt: skip
 else:
     chapter.say("No such case arises among the tables compared in this build.")

@@ -66,7 +66,8 @@ chapter.say(
     )
 )
 leads = evidence.by_leader({prose.objective(g): prose.leads(summary, "rpd", objective=g) for g in goals})
-chapter.finding("headline", f"By mean RPD among {prose.count(len(field), 'method')}, {leads}.")
+scope = f"{prose.count(len(field), 'method')} on {prose.count(runs['instance'].nunique(), 'instance')}"
+chapter.finding("headline", f"By mean RPD among {scope}, {leads}.")
 for goal in goals:
     name = goal.title().replace("_", "")
     chapter.macro(f"leader{name}", ", ".join(analysis.leaders(summary, "rpd", objective=goal)))

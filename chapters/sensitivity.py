@@ -269,8 +269,8 @@ chapter.say(
 robust, _, reversible, _ = (int(chosen.sum()) for chosen in groups.values())
 chapter.finding(
     "settings",
-    f"""Of {prose.count(len(seen), "comparison")}, {robust or "none"} held under every setting tried, and
-    {reversible or "none"} could be turned from holding to failing by one setting.""",
+    f"""Of {prose.count(len(seen), "comparison")} between methods, {robust or "none"} held under every value
+    tried for the unstated settings, and {reversible or "none"} could be reversed by one setting.""",
 )
 
 # %% [markdown]

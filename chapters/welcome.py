@@ -10,13 +10,14 @@
 # the book is built; the study's own values are marked as reported.
 
 # %% tags=["parameters"]
-quoted = ["replication", "scalar", "pareto", "punishment", "baselines", "claims"]
+quoted = ["replication", "scalar", "pareto", "punishment", "baselines", "claims", "care-plus"]
 
 # %%
 from permeda.report import Chapter
 
 chapter = Chapter("welcome")
 TOPICS = {"replication": "Agreement", "scalar": "One objective", "pareto": "Several objectives"}
+TOPICS["care-plus"] = "A new method"
 headlines = {name: found.get("headline") for name, found in chapter.findings().items()}
 lines = [
     f"- {{doc}}`{TOPICS.get(name, name.capitalize())} <{name}>`. {headlines[name]}"

@@ -1,3 +1,3 @@
 summary: true
 study:
-  quoted: [replication, scalar, pareto, punishment, baselines, claims]
+  quoted: [replication, scalar, pareto, punishment, baselines, claims, care-plus]

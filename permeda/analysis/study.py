@@ -141,10 +141,16 @@ class Replication:
         metric = protocol(self.table).metric
         main = self.pairs[self.pairs["metric"].str.startswith(metric)]
         rows = [
-            (objective, metric, *_agree(group, metric))
+            (objective, metric, *_agree(group, metric, self._firsts(group, metric)))
             for objective, group in main.groupby("objective", sort=False)
         ]
         return pd.DataFrame(rows, columns=AGREEMENT)
+
+    def _firsts(self, pairs: pd.DataFrame, metric: str) -> list[str]:
+        """Where the study prints only some places, the first among them, ours may be one that it omits."""
+        if metric != "place" or 1 not in pairs["reported"].to_numpy():
+            return []
+        return leaders(self.summary, metric, objective=pairs["objective"].iloc[0])
 
 
 def replicate(table: str, runs: pd.DataFrame, suffix: str = "") -> Replication:
@@ -175,7 +181,9 @@ def _comparable(table: str) -> pd.DataFrame:
     return rows.loc[:, (rows != "").any()]
 
 
-def _agree(pairs: pd.DataFrame, metric: str) -> tuple[int, float, float, str, str, bool | None]:
+def _agree(
+    pairs: pd.DataFrame, metric: str, firsts: list[str]
+) -> tuple[int, float, float, str, str, bool | None]:
     difference = (pairs["value"] - pairs["reported"]).abs().mean()
     if pairs["method"].nunique() < 2 or describe(metric).better is None:
         return len(pairs), np.nan, difference, "", "", None
@@ -184,5 +192,6 @@ def _agree(pairs: pd.DataFrame, metric: str) -> tuple[int, float, float, str, st
     correlations = [r["value"].corr(r["reported"]) for r in ranks if len(r) > 2 and r.nunique().min() > 1]
     means = pairs.groupby(["method", "metric"], sort=False, as_index=False)[["value", "reported"]].mean()
     ours, theirs = leaders(means, metric), leaders(means.assign(value=means["reported"]), metric)
+    ours = firsts or ours
     correlation = float(np.mean(correlations)) if correlations else np.nan
     return len(pairs), correlation, difference, ", ".join(ours), ", ".join(theirs), bool({*ours} & {*theirs})

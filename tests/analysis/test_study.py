@@ -62,6 +62,15 @@ def test_agreement_is_perfect_with_the_printed_values_themselves(printed_runs):
     assert (agreement["difference"] == 0).all() and agreement["same_leader"].all()
 
 
+def test_our_leader_counts_even_if_the_study_did_not_print_its_place(grid):
+    ours = study.replicate("rose-pareto", grid("rose-pareto"))
+    firsts = (
+        analysis.select(ours.summary, metric="place").query("value == 1").set_index("objective")["method"]
+    )
+    assert ours.agreement.set_index("objective")["leader"].to_dict() == firsts.to_dict()
+    assert not set(firsts) <= set(ours.pairs["method"])
+
+
 def test_agreement_is_spearmans_and_wins_are_compared_as_shares(grid):
     ours = study.replicate("scalar-ta001-010", grid("scalar-ta001-010", seeds=(7, 8)))
     rpd = analysis.select(ours.summary, objective="makespan", metric="rpd")

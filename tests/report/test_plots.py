@@ -1,10 +1,10 @@
 import matplotlib.pyplot as plt
 import pytest
-from permeda.methods import catalogue, method
 
 import permeda
 from permeda import analysis
 from permeda.errors import InputError
+from permeda.methods import catalogue, method
 from permeda.report import plots
 from permeda.report.plots.comparisons import cliques
 from permeda.report.plots.style import NAMED

@@ -62,8 +62,8 @@ RESULTS = [
           [leads("SNE-COIN", CASE, HV), leads("SNE-COIN", CASE, IGD)],
           [beats("SNE-COIN", "RK-EDA", paired_front("case", *TWELVE, "RK-EDA"), HV)]),
     Claim("C22", "No one method is best on all three objectives.", "scalar", [
-        Within("A leader for each objective outranks one leader for all, on instances left out of the choice",
-               derived(STRATA, RANK, patterns.method_per_objective), low=0.1),
+        Within("The best all-rounder is outranked on some objective, on instances left out of the choice",
+               derived(STRATA, RANK, patterns.closest_challenge), low=0),
     ]),
     Claim("C43", "Which methods converge fastest depends on the size of the shop.", "scalar", [
         Within("An instance ranks the methods more like others of its size than like the rest",
