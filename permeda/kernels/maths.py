@@ -14,6 +14,7 @@ _ATANH = tuple(2 / (2 * power + 1) for power in range(5, -1, -1))
 _SINE = tuple((-1) ** power / factorial(2 * power + 1) for power in range(5, -1, -1))
 _COSINE = tuple((-1) ** power / factorial(2 * power) for power in range(7, -1, -1))
 _LN_2 = log(2)
+LOG2_E = 1 / _LN_2
 _ROOT_HALF_BITS = int(np.float32(sqrt(0.5)).view(np.int32))
 
 

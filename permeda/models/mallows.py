@@ -6,7 +6,7 @@ import numpy as np
 
 from permeda.errors import InputError
 from permeda.kernels.jit import kernel, unsigned
-from permeda.kernels.maths import exp2, ln, total
+from permeda.kernels.maths import LOG2_E, exp2, ln, total
 from permeda.kernels.random import uniforms
 from permeda.kernels.simd import LANES, astype, full, lane_numbers, load, minimum, padded, store, where
 from permeda.kernels.sorting import argsort_rows
@@ -15,7 +15,6 @@ from permeda.models.model import Model, selected
 from permeda.settings import number
 
 _BISECTIONS = 18
-_LOG2_E = float(np.log2(np.e))
 
 
 @dataclass
@@ -92,7 +91,7 @@ def _scatter(count: int, consensus: np.ndarray, q: np.ndarray, stream: np.ndarra
     for position in range(jobs - 1, -1, -1):
         choices = jobs - position
         log_q = ln(full(q[position], np.float32))
-        mass = 1 - exp2(log_q * (choices * _LOG2_E))
+        mass = 1 - exp2(log_q * (choices * LOG2_E))
         for start in range(0, width, LANES):
             drawn = ln(1 - mass * load(draws, position * width + start)) / log_q
             store(codes, (position, start), minimum(astype(drawn, np.int32), choices - 1))

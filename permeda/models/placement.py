@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from permeda.kernels.jit import inline, kernel, lean, unsigned
-from permeda.kernels.maths import exp2, largest
+from permeda.kernels.maths import LOG2_E, exp2, largest
 from permeda.kernels.random import below, normals, uniforms
 from permeda.kernels.roulette import batch_size, spin
 from permeda.kernels.simd import LANES, full, lane_numbers, load, maximum, minimum, store
@@ -13,7 +13,6 @@ from permeda.kernels.simd import LANES, full, lane_numbers, load, maximum, minim
 RELATIONS = ("mean", "range", "histogram")
 _BY_MEAN, _BY_RANGE, _BY_HISTOGRAM = range(3)
 MEAN, DEVIATION, LOWEST, HIGHEST = range(4)
-_LOG2_E = float(np.log2(np.e))
 
 
 @kernel
@@ -177,7 +176,7 @@ def _weigh_by_nearness(
     """Running sums of the weights, in three passes: each is short enough for several to overlap."""
     members, width = len(queue), sums.shape[1]
     for member in range(members):
-        slope = np.float32(power * _LOG2_E) / max(np.float32(1), spreads[member])
+        slope = np.float32(power * LOG2_E) / max(np.float32(1), spreads[member])
         # Far from the target every weight would underflow, so measure from the nearest free position.
         nearest = _nearest(free, member, targets[member]) if slope * width > 40 else np.float32(0)
         offsets = lane_numbers(np.float32) - targets[member]

@@ -1,5 +1,6 @@
 """The paper folder: every chapter's tables, figures and macros under one short main.tex."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -64,6 +65,7 @@ def _section(record: Record) -> str:
         lines.append(r"{\raggedright Macros. " + "; ".join(pairs) + r".\par}")
     lines += map(_include, record["exhibits"])
     title = latex(record["name"].replace("-", " ").capitalize())
+    title = re.sub(r"(?i)\b(ex|coin|rose|care)\b", lambda acronym: acronym[0].upper(), title)
     return "\n".join([rf"\section{{{title}}}", *lines, r"\clearpage", "", ""]) if lines else ""
 
 
