@@ -67,6 +67,15 @@ class Rose(Model):
         rows = {"mean": MEAN, "deviation": DEVIATION, "lowest": LOWEST, "highest": HIGHEST}
         return {name: self._pairs[row, :, : self.jobs].astype(float) for name, row in rows.items()}
 
+    @property
+    def position_weights(self) -> np.ndarray:
+        """(count(j,p) + 1)^a, with a row for each j."""
+        return self._position_weights[:, : self.jobs].astype(float)
+
+    def distance_counts(self, reference: int, job: int, distances: np.ndarray) -> np.ndarray:
+        """How often the job stood at each of these distances from the reference. Only for `histogram`."""
+        return self._distance_counts[reference, job, self.jobs + distances]
+
     def learn(self, ranked: np.ndarray) -> None:
         best = selected(self.selection_share, len(ranked))
         if self._powers.shape[1] <= best:

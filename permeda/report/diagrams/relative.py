@@ -60,14 +60,14 @@ def rose(relation: str, model: Rose) -> Figure:
     if relation == "range":
         steps = np.minimum(steps + pair["deviation"], pair["highest"])
     if relation == "histogram":
-        related = model._distance_counts[typical[places[0]], job, jobs + shown - places[0]] + 1.0
+        related = model.distance_counts(typical[places[0]], job, shown - places[0]) + 1.0
         remark = f"Counts of job {job + 1} at each distance from job {typical[places[0]] + 1}"
     else:
         target, scale = np.mean(places + steps), max(1, pair["deviation"].mean())
         related = np.exp(-abs(shown - target) / scale)
         remark = f"Job {job + 1} aims at position {target + 1:.1f}, with scale {scale:.1f}"
     free = np.where(np.isin(shown, placed), np.nan, 1)
-    by_position, by_distance = model._position_weights[job, shown], related**model.relation_power
+    by_position, by_distance = model.position_weights[job, shown], related**model.relation_power
 
     sketch, xs = Sketch(85, TITLES[relation]), columns(len(shown))
     sketch.note(1, 1, remark, ha="left")
