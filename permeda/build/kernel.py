@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 
 
 def follow(parent: int) -> None:
@@ -17,6 +18,9 @@ if __name__ == "__main__":
     if sys.platform != "win32":
         # With the variable gone, ipykernel starts no watcher of its own, which would end the kernel alone.
         threading.Thread(target=follow, args=[int(os.environ.pop("JPY_PARENT_PID"))], daemon=True).start()
+
+    # Anything on stderr fails the build, and a letter that no installed font has should not.
+    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
 
     from ipykernel.kernelapp import launch_new_instance
 

@@ -20,6 +20,7 @@ chapter.table(pd.DataFrame({{"method": ["b", "c", "a"], "gap": [10.0, 9.0, 100.0
 FIGURE = """
 import matplotlib.pyplot as plt
 figure, axes = plt.subplots()
+axes.set_title("\\N{LINEAR B SYLLABLE B008 A}")  # a letter that the font lacks must not fail the build
 chapter.figure(figure, "empty", "Axes.", alt="Empty axes")
 plt.close(figure)
 """

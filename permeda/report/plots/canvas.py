@@ -7,12 +7,20 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 
 from permeda.errors import unknown
 from permeda.report.plots.style import PALETTE
 
 WIDTHS = {"single": 3.5, "double": 7.16}  # inches
+# Fonts of Linux, Windows and macOS, for names in the scripts that matplotlib's own font lacks.
+OTHER_SCRIPTS = (
+    *("Noto Sans CJK JP", "Noto Sans Thai", "Noto Sans Devanagari", "Droid Sans Fallback"),
+    *("Microsoft YaHei", "Malgun Gothic", "Leelawadee UI", "Nirmala UI", "Arial Unicode MS"),
+)
+_INSTALLED = set(get_font_names())
 LOOK: Any = {
+    "font.family": ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in _INSTALLED)],
     "font.size": 8,
     "axes.titlesize": 9,
     "axes.spines.top": False,
