@@ -203,6 +203,21 @@ if turning:
     )
 
 # %% [markdown]
+# ## All the verdicts
+
+# %%
+rows = [
+    (id, Markup(each.verdict, f"verdict-{each.verdict}"), Markup(prose.text(each.claim.text), "wraps"))
+    for id, each in judged.items()
+]
+chapter.table(
+    pd.DataFrame(rows, columns=["Id", "Verdict", "Claim"]),
+    "claims-verdicts",
+    "Every claim and its verdict, under the study's reading of template survival.",
+    folded=True,
+)
+
+# %% [markdown]
 # ## How the verdicts are reached
 #
 # Seeds are averaged within each instance, since they are not separate problems. Differences are then tested

@@ -54,12 +54,12 @@ def as_studied(names: Iterable[str]) -> list[Any]:
 
 
 def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Any]:
-    """The methods, each with those of `settings` that it has. A setting that none has is refused."""
-    from permeda.methods import method
+    """The methods, each with those of `settings` that it has. A setting of no method at all is refused."""
+    from permeda.methods import catalogue, method
 
     methods = [method(name) for name in ([names] if isinstance(names, str) else names)]
     settings = settings or {}
-    known = {key for each in methods for key in each.settings}
+    known = {key for each in [*methods, *catalogue()] for key in each.settings}
     for key in settings:
         if key not in known:
             raise unknown("setting", key, sorted(known))

@@ -53,6 +53,7 @@ def test_a_ranking_puts_the_best_first_beside_its_reported_value():
 def test_a_setting_reaches_only_the_methods_that_have_it():
     coin, keys = study.configure(["COIN", "RK-EDA"], {"learning_rate": 0.1})
     assert (coin.overrides, keys.overrides) == ({"learning_rate": 0.1}, {})
+    assert study.configure(["RK-EDA"], {"learning_rate": 0.1})[0].overrides == {}
     with pytest.raises(permeda.InputError, match="learning_rate"):
         study.configure(["COIN"], {"learning_rat": 0.1})
 
