@@ -32,12 +32,15 @@ def _seed_span(part: object) -> range:
 
 
 def expand_instances(instances: Any) -> list[Any]:
-    """A flat list, with Taillard ranges spelt out. Paths and problems pass through."""
+    """A flat list, with `ta001-003` and `file.txt[0-2]` spelt out. Other paths and problems pass through."""
     return list(_flatten(instances))
 
 
 def _flatten(item: Any) -> Iterator[Any]:
-    if isinstance(item, str):
+    if isinstance(item, str) and (several := re.fullmatch(r"(.+)\[(\d{1,4})-(\d{1,4})\](\[\w+\])?", item)):
+        indices = _span(item, int(several[2]), int(several[3]))
+        yield from (f"{several[1]}[{index}]{several[4] or ''}" for index in indices)
+    elif isinstance(item, str):
         parts = re.split(r"\s*[,;]\s*", item.strip().lower())
         spans = [re.fullmatch(r"ta(\d{1,3})(?:-(?:ta)?(\d{1,3}))?", part) for part in parts]
         if not all(spans):

@@ -157,7 +157,8 @@ def _parse_like(old: Any, key: str, text: str) -> Any:
     if is_kind(key, "seeds"):
         text = text.strip("[]")
         return parse_seeds(text) if isinstance(old, list) else text
-    if (isinstance(old, list) or is_kind(key, "methods")) and not text.startswith("["):
+    several_files = is_kind(key, "instances") and "," in text
+    if (isinstance(old, list) or is_kind(key, "methods") or several_files) and not text.startswith("["):
         return [parse_yaml(item, f"The value of {key}") for item in text.split(",")]
     new = parse_yaml(text, f"The value of {key}")
     for kinds, wanted in ((bool,), "true or false"), ((int, float), "a number"), ((dict,), "a mapping"):
@@ -180,6 +181,10 @@ def _check_value(key: str, value: Any) -> None:
     elif is_kind(key, "instances"):
         for instance in expand_instances(list(value.values()) if isinstance(value, dict) else value):
             _check_instance(str(instance))
+    elif key == "settings" and value:
+        from permeda.analysis.study import configure
+
+        configure([], value)
 
 
 @cache

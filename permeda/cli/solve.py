@@ -169,6 +169,9 @@ def _order(text: str, shop: "FlowShop") -> list[int]:
 
 
 def _check_outputs(instance: str, plot: Path | None, csv: Path | None) -> None:
+    from permeda.problems.loading import locate
+
+    source, _ = locate(instance)
     if plot and plot.suffix.lower() not in IMAGES:
         raise InputError(f"--plot needs a file that ends in {', '.join(IMAGES)}, not '{plot}'.")
     if plot and csv and plot.resolve() == csv.resolve():
@@ -176,7 +179,7 @@ def _check_outputs(instance: str, plot: Path | None, csv: Path | None) -> None:
     for path in filter(None, (plot, csv)):
         if not path.parent.is_dir():
             raise InputError(f"Cannot write '{path}': there is no folder '{path.parent}'.")
-        if path.exists() and Path(instance).exists() and path.samefile(instance):
+        if path.exists() and source.exists() and path.samefile(source):
             raise InputError(f"'{path}' is the instance itself. Give the output another name.")
 
 

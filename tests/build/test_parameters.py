@@ -55,6 +55,7 @@ def test_new_seeds_replace_every_list_of_seeds(project):
     [
         ("generations=7", "generations", 7),
         ("methods=NB-COIN", "methods", ["NB-COIN"]),
+        ("instances=ta001-003,ta011", "instances", ["ta001-003", "ta011"]),
         ("methods=COIN, EHBSA/WT", "methods", ["COIN", "EHBSA/WT"]),
         ("settings.learning_rate=5e-2", "settings", {"floor": 0.001, "learning_rate": 0.05}),
     ],
@@ -72,6 +73,7 @@ def test_numbers_are_read_as_people_mean_them():
     [
         ("generation=5", "Did you mean 'generations'"),
         ("methods=NB-CON", "Did you mean 'NB-COIN'"),
+        ("settings.learning_rat=0.1", "Did you mean 'learning_rate'"),
         ("instances=ta121", "ta121"),
         ("generations=many", "must be a number"),
         ("generations.x=1", "not a mapping"),

@@ -89,6 +89,11 @@ def test_bad_input_is_refused_and_loses_nothing(shop, monkeypatch, args, message
     assert done.exit_code == 2 and message in done.stderr and shop.read_bytes() == before
 
 
+def test_the_instance_is_not_overwritten_when_named_with_brackets(shop):
+    done = call("evaluate", f"{shop}[0]", "--csv", shop)
+    assert done.exit_code == 2 and "instance itself" in done.stderr
+
+
 def test_methods_lists_names_and_one_methods_settings():
     assert "RK-EDA" in call("methods").stdout
     assert "pareto_survival=dominance" in call("methods", "coin/wt").stdout

@@ -2,6 +2,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+import permeda
 from permeda.errors import InputError
 from permeda.problems.files import cells, read_instance
 
@@ -107,6 +108,22 @@ def test_index_chooses_among_several_instances(read):
     for index in (None, 2, -1):
         with pytest.raises(InputError, match="--index"):
             read(text, index=index)
+
+
+def test_brackets_after_a_path_choose_the_instance_and_the_rows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "two.txt").write_text("3 3\n1 2 3\n4 5 6\n7 8 9\n3 3\n1 0 0\n2 0 0\n3 0 0\n")
+    assert permeda.load("two.txt[1][machines]").times.tolist() == [[1, 2, 3], [0, 0, 0], [0, 0, 0]]
+    assert permeda.load("two.txt[0]", rows="jobs").times.tolist() == [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+    runs = permeda.experiment("Random", "two.txt[0-1][jobs]", generations=1, store=False)
+    assert runs[["instance", "value"]].values.tolist() == [["two[0]", 29], ["two[1]", 6]]
+    with pytest.raises(InputError, match="contradicts"):
+        permeda.load("two.txt[0][jobs]", index=1)
+
+
+def test_a_file_whose_name_ends_in_brackets_is_itself(tmp_path):
+    (tmp_path / "shop.txt[1]").write_text(TABLE)
+    assert permeda.load(tmp_path / "shop.txt[1]").times.tolist() == TIMES
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def _read(file: Path, index: int | None, rows: str | None) -> FlowShop:
             found += [(block, True) for block in split_sized(sheet)] or [(sheet, False)]
     if not found:
         raise InputError("the file holds no processing times.")
-    choice = f"--index (index= in Python), from 0 to {len(found) - 1}"
+    choice = f"--index (index= in Python, or as in {file.name}[0]), from 0 to {len(found) - 1}"
     if index is None and len(found) > 1:
         raise InputError(f"the file holds {len(found)} instances. Choose one with {choice}.")
     if index is not None and index not in range(len(found)):

@@ -63,7 +63,7 @@ def counts_up(cells: list[str]) -> bool:
 def unknown_rows(rows: int, columns: int) -> InputError:
     return InputError(
         f"nothing says whether the {rows} rows of {columns} times are jobs or machines. "
-        "Give --rows jobs or --rows machines (rows= in Python)."
+        "Give --rows jobs or --rows machines (rows= in Python, or [jobs] after the path)."
     )
 
 
