@@ -121,6 +121,8 @@ def method(source: str | Method | Model | type[Model], label: str | None = None,
         settings: Any of its `settings`. CARE also takes `experts`: names, methods or models.
     """
     base = _resolve(source)
+    if not settings:
+        return replace(base, name=label or base.name, overrides=dict(base.overrides))
     algorithm, overrides = base.algorithm, dict(base.overrides)
     if "experts" in settings and isinstance(algorithm, Eda) and isinstance(algorithm.allocator, Care):
         care = _with_experts(algorithm.allocator, settings.pop("experts"))

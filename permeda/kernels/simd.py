@@ -7,6 +7,7 @@ converted to the vector's type. Nothing here checks bounds: pad arrays with `pad
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def padded(count: int) -> int:
 
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     """Zeros whose vectors do not straddle cache lines, as those of NumPy's arrays may."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + 64, np.uint8)
     return memory[-memory.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 

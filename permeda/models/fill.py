@@ -4,9 +4,9 @@ import numpy as np
 
 from permeda.kernels.jit import inline, kernel, unsigned
 from permeda.kernels.moves import copy_row
-from permeda.kernels.random import below, uniforms
+from permeda.kernels.random import uniforms
 from permeda.kernels.roulette import batch_size, spin
-from permeda.kernels.simd import LANES, full, load, store
+from permeda.kernels.simd import LANES, astype, full, gather, lane_numbers, load, minimum, store, where
 
 FILL_ORDERS = ("left_to_right", "random", "along_segment")
 FIRST_JOBS = ("position", "uniform", "after_last")
@@ -35,26 +35,22 @@ def fill(
     for member in range(count):
         copy_row(orders, member, templates, member)
     free, sums = np.empty((most, width), np.float32), np.zeros((most, width), np.float32)
-    holes, sizes = np.zeros((jobs + 1, most), np.uint32), np.empty(most, np.uint32)
-    rows, chosen = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    holes, sizes = np.zeros((jobs + 1, most), np.int32), np.zeros(most, np.int32)
+    rows, chosen = np.empty(most, np.int32), np.empty(most, np.uint32)
     for first in range(0, count, most):
         batch = orders[first : first + most]
         members = len(batch)
         steps = _find_holes(batch, weights, free, holes, sizes)
         if fill_order == _RANDOM:
-            _shuffle(holes, sizes[:members], steps, uniforms(stream, steps * most))
+            _shuffle(holes, sizes[:members], steps, uniforms(stream, steps * most), rows)
         elif fill_order == _ALONG_SEGMENT:
             _start_after_kept(holes, sizes[:members])
         draws = uniforms(stream, steps * most)
         coins = uniforms(stream, steps * most) if 0 < edge_chance < 1 else draws
         for step in range(steps):
+            _choose_rows(batch, holes, step, coins, edge_chance, first_job, rows)
             for member in range(members):
-                rows[member] = holes[step, member]
-            for member in range(members if edge_chance > 0 else 0):
-                by_edge = coins[unsigned(step * most + member)] < np.float32(edge_chance)
-                rows[member] = _row(batch, member, rows[member], by_edge, first_job)
-            for member in range(members):
-                row, running = rows[member], full(0, np.float32)
+                row, running = unsigned(rows[member]), full(0, np.float32)
                 for start in range(0, width, LANES):
                     running += load(weights, (row, start)) * load(free, (member, start))
                     store(sums, (member, start), running)
@@ -62,17 +58,30 @@ def fill(
             for member in range(members):
                 if step < sizes[member]:
                     job = chosen[member]
-                    batch[member, holes[step, member]], free[member, job] = job, 0
+                    batch[member, unsigned(holes[step, member])], free[member, job] = job, 0
 
 
 @inline
-def _row(orders: np.ndarray, member: int, position: int, by_edge: bool, first_job: int) -> int:
-    jobs = orders.shape[1]
-    if position == 0 and first_job != _AFTER_LAST:
-        return unsigned(0 if first_job == _BY_POSITION else 2 * jobs)
-    previous = unsigned(orders[member, unsigned(position - 1 if position else jobs - 1)])
-    edge_row = jobs + min(previous, unsigned(jobs))  # After a hole comes the uniform row.
-    return unsigned(position + by_edge * (edge_row - position))
+def _choose_rows(
+    orders: np.ndarray,
+    holes: np.ndarray,
+    step: int,
+    coins: np.ndarray,
+    edge_chance: float,
+    first_job: int,
+    rows: np.ndarray,
+) -> None:
+    members, jobs = orders.shape
+    for member in range(0, members, LANES):
+        chosen = positions = load(holes, (step, member))
+        if edge_chance > 0:
+            starts = minimum(lane_numbers(np.int32) + member, members - 1) * jobs
+            previous = gather(orders, starts + where(positions > 0, positions, jobs) - 1)
+            by_edge = jobs + where(previous >= 0, previous, jobs)  # After a hole comes the uniform row.
+            chosen = where(load(coins, step * len(rows) + member) < edge_chance, by_edge, positions)
+            if first_job != _AFTER_LAST:
+                chosen = where(positions > 0, chosen, 0 if first_job == _BY_POSITION else 2 * jobs)
+        store(rows, member, chosen)
 
 
 @inline
@@ -89,22 +98,22 @@ def _find_holes(
         for position in range(jobs):
             holes[unsigned(size), member] = position
             size += unsigned(orders[member, position]) >> 31
-        for position in range(jobs if size < jobs else 0):
-            free[member, min(unsigned(orders[member, position]), unsigned(jobs))] = (
-                0  # Holes land in the padding.
-            )
+        for position in range(jobs if size < jobs else 0):  # Holes land in the padding.
+            free[member, min(unsigned(orders[member, position]), unsigned(jobs))] = 0
         sizes[member] = size
         most = max(most, size)
     return most
 
 
 @inline
-def _shuffle(holes: np.ndarray, sizes: np.ndarray, steps: int, draws: np.ndarray) -> None:
+def _shuffle(holes: np.ndarray, sizes: np.ndarray, steps: int, draws: np.ndarray, others: np.ndarray) -> None:
     for step in range(1, steps):
+        for member in range(0, len(sizes), LANES):
+            drawn = astype(load(draws, step * len(sizes) + member) * (step + 1), np.int32)
+            store(others, member, where(load(sizes, member) > step, drawn, step))
         for member in range(len(sizes)):
-            if step < sizes[member]:
-                other = below(step + 1, draws[unsigned(step * len(sizes) + member)])
-                holes[step, member], holes[other, member] = holes[other, member], holes[step, member]
+            other = unsigned(others[member])
+            holes[step, member], holes[other, member] = holes[other, member], holes[step, member]
 
 
 @inline

@@ -4,7 +4,8 @@ import numpy as np
 
 from permeda.kernels.jit import kernel, unsigned
 from permeda.kernels.moves import copy_row
-from permeda.kernels.random import below, uniforms
+from permeda.kernels.random import below, redraw, uniforms
+from permeda.kernels.simd import LANES, astype, full, gather, load, store, where
 from permeda.models.model import HOLE
 
 
@@ -14,21 +15,20 @@ def punch_scattered(
 ) -> None:
     """Empty random positions from `first` on, as many in each order as a random entry of `sizes`."""
     count, jobs = orders.shape
-    stride = sizes.max() + 1
-    draws = uniforms(stream, count * stride)
-    # A partial shuffle is uniform from any arrangement, so the candidates need no reset between orders.
-    candidates = np.empty(jobs - first, np.uint32)
-    for index in range(jobs - first):
-        candidates[index] = first + index
-    for member in range(count):
-        copy_row(templates, member, orders, member)
-        offset = unsigned(member * stride)
-        size = sizes[below(len(sizes), draws[offset])]
-        for index in range(size):
-            other = unsigned(index + below(len(candidates) - index, draws[offset + 1 + index]))
-            candidates[other], candidates[index] = candidates[index], candidates[other]
-        for index in range(size):
-            templates[member, candidates[index]] = HOLE
+    draws, marks = np.empty((jobs + 1) * LANES, np.float32), np.zeros((jobs, LANES), np.int32)
+    for start in range(0, count, LANES):
+        redraw(stream, draws, len(draws))
+        wanted = gather(sizes, astype(load(draws, jobs * LANES) * len(sizes), np.int32))
+        for position in range(first, jobs):
+            # The chance of a hole is the holes still wanted over the positions left.
+            is_hole = astype(load(draws, position * LANES) * (jobs - position), np.int32) < wanted
+            mark = where(is_hole, full(HOLE, np.int32), 0)
+            wanted += mark
+            store(marks, (position, 0), mark)
+        for lane in range(min(LANES, count - start)):
+            member = unsigned(start + lane)
+            for position in range(jobs):
+                templates[member, position] = orders[member, position] | marks[position, lane]
 
 
 @kernel

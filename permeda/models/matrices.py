@@ -61,7 +61,7 @@ class Matrices(Model):
         edge_chance = {"edge": 1.0, "either": 0.5}.get(self.evidence, 0.0)
         self._plan = (FILL_ORDERS.index(self.fill_order), FIRST_JOBS.index(self.first_job), edge_chance)
         kept = np.round(np.arange(self.least_kept, self.most_kept + 1) * jobs / 100)
-        self._refilled = (jobs - np.maximum(kept, 1)).astype(np.int64)
+        self._refilled = (jobs - np.maximum(kept, 1)).astype(np.int32)
 
     @property
     def positions(self) -> np.ndarray:

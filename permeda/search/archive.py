@@ -30,8 +30,8 @@ class Archive:
 
     def reserve(self, room: int) -> None:
         extra = padded(len(self.members) + room) - len(self.members)
-        self.values = np.pad(self.values, ((0, 0), (0, extra)), constant_values=np.inf)
-        self.members = np.pad(self.members, ((0, extra), (0, 0)))
+        self.values = np.hstack([self.values, np.full((len(self.values), extra), np.inf)])
+        self.members = np.vstack([self.members, np.zeros((extra, self.members.shape[1]), np.int32)])
 
     def add(self, orders: np.ndarray, values: np.ndarray, sources: np.ndarray, entered: np.ndarray) -> None:
         """Count all rows as evaluated, and offer those marked in `entered`. The mark stays if they enter."""

@@ -99,7 +99,7 @@ class EdaSearch(Search):
         self._templates = np.full((size, jobs), HOLE, np.int32)
         segments = range(min(2, jobs), max(jobs - 2, min(2, jobs)) + 1)
         self._hole_counts = np.array(
-            segments if eda.template == "segment" else [round(eda.hole_share * jobs)]
+            segments if eda.template == "segment" else [round(eda.hole_share * jobs)], np.int32
         )
         self._entered = np.ones(size, bool)
         self._entries: list[np.ndarray] = []
