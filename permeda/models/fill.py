@@ -3,6 +3,7 @@
 import numpy as np
 
 from permeda.kernels.jit import inline, kernel, unsigned
+from permeda.kernels.maths import total
 from permeda.kernels.moves import copy_row
 from permeda.kernels.random import uniforms
 from permeda.kernels.roulette import batch_size, spin
@@ -47,7 +48,7 @@ def fill(
             _start_after_kept(holes, sizes[:members])
         draws = uniforms(stream, steps * most)
         coins = uniforms(stream, steps * most) if 0 < edge_chance < 1 else draws
-        for step in range(steps):
+        for step in range(steps - 1):
             _choose_rows(batch, holes, step, coins, edge_chance, first_job, rows)
             for member in range(members):
                 row, running = unsigned(rows[member]), full(0, np.float32)
@@ -59,6 +60,17 @@ def fill(
                 if step < sizes[member]:
                     job = chosen[member]
                     batch[member, unsigned(holes[step, member])], free[member, job] = job, 0
+        for member in range(members if steps else 0):
+            if sizes[member] == steps:
+                batch[member, unsigned(holes[steps - 1, member])] = _only_free_job(free, member)
+
+
+@inline
+def _only_free_job(free: np.ndarray, member: int) -> float:
+    found = full(0, np.float32)
+    for start in range(0, free.shape[1], LANES):
+        found += load(free, (member, start)) * (lane_numbers(np.float32) + start)
+    return total(found)
 
 
 @inline
@@ -89,17 +101,26 @@ def _find_holes(
     orders: np.ndarray, weights: np.ndarray, free: np.ndarray, holes: np.ndarray, sizes: np.ndarray
 ) -> int:
     """List each order's holes and mark its free jobs. Return the most holes that any has."""
-    jobs = orders.shape[1]
+    members, jobs = orders.shape
+    for member in range(members):
+        copy_row(free, member, weights, 2 * jobs)
+    any_kept = False
+    for job in orders.flat:
+        any_kept |= job >= 0
+    if not any_kept:
+        for position in range(jobs):
+            for member in range(0, members, LANES):
+                store(holes, (position, member), position)
+        sizes.fill(jobs)
+        return jobs
     most = 0
-    for member in range(len(orders)):
-        for start in range(0, jobs + 1, LANES):
-            store(free, (member, start), load(weights, (2 * jobs, start)))
+    for member in range(members):
         size = 0
         for position in range(jobs):
+            job = unsigned(orders[member, position])
             holes[unsigned(size), member] = position
-            size += unsigned(orders[member, position]) >> 31
-        for position in range(jobs if size < jobs else 0):  # Holes land in the padding.
-            free[member, min(unsigned(orders[member, position]), unsigned(jobs))] = 0
+            size += job >> 31
+            free[member, min(job, unsigned(jobs))] = 0  # Holes land in the padding.
         sizes[member] = size
         most = max(most, size)
     return most

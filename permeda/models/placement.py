@@ -35,13 +35,16 @@ def place(
     places, queue = np.empty((most, jobs + 1), np.int32), np.empty((most, jobs), np.uint32)
     kept, references, chosen = np.empty(most, np.uint32), np.zeros(most, np.uint32), np.empty(most, np.uint32)
     targets, spreads = np.zeros(most, np.float32), np.ones(most, np.float32)
+    window_sums = np.empty((2, window), np.float32)
     for first in range(0, count, most):
         batch = orders[first : first + most]
         members = len(batch)
         for step in range(_line_up(batch, free, places, queue, kept, uniforms(stream, members * jobs)), jobs):
             draws = uniforms(stream, 3 * most)
             if step and relation == _BY_MEAN:
-                _average_window(pairs, places, queue[:members], step, window, draws, targets, spreads)
+                _average_window(
+                    pairs, places, queue[:members], step, window, draws, targets, spreads, window_sums
+                )
             elif step:
                 _pick_references(places, queue[:members], step, window, draws, references, targets)
             if step and relation == _BY_RANGE:
@@ -111,15 +114,18 @@ def _average_window(
     draws: np.ndarray,
     targets: np.ndarray,
     spreads: np.ndarray,
+    window_sums: np.ndarray,
 ) -> None:
     for member in range(len(queue)):
         job, size = queue[member, unsigned(step)], min(step, 1 + below(window, draws[member]))
         target = spread = np.float32(0)
-        for back in range(size):
+        for back in range(min(step, window)):  # A loop of random length would be mispredicted.
             reference = queue[member, unsigned(step - 1 - back)]
             target += np.float32(places[member, reference]) + pairs[MEAN, reference, job]
             spread += pairs[DEVIATION, reference, job]
-        targets[member], spreads[member] = target / np.float32(size), spread / np.float32(size)
+            window_sums[0, back], window_sums[1, back] = target, spread
+        targets[member] = window_sums[0, size - 1] / np.float32(size)
+        spreads[member] = window_sums[1, size - 1] / np.float32(size)
 
 
 @lean
