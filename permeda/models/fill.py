@@ -41,7 +41,7 @@ def fill(
     for first in range(0, count, most):
         batch = orders[first : first + most]
         members = len(batch)
-        steps = _find_holes(batch, weights, free, holes, sizes)
+        fewest, steps = _find_holes(batch, weights, free, holes, sizes)
         if fill_order == _RANDOM:
             _shuffle(holes, sizes[:members], steps, uniforms(stream, steps * most), rows)
         elif fill_order == _ALONG_SEGMENT:
@@ -57,7 +57,7 @@ def fill(
                     store(sums, (member, start), running)
             spin(sums, draws, step * most, chosen)
             for member in range(members):
-                if step < sizes[member]:
+                if step < fewest or step < sizes[member]:  # The first test moves out of the loop.
                     job = chosen[member]
                     batch[member, unsigned(holes[step, member])], free[member, job] = job, 0
         for member in range(members if steps else 0):
@@ -99,8 +99,8 @@ def _choose_rows(
 @inline
 def _find_holes(
     orders: np.ndarray, weights: np.ndarray, free: np.ndarray, holes: np.ndarray, sizes: np.ndarray
-) -> int:
-    """List each order's holes and mark its free jobs. Return the most holes that any has."""
+) -> tuple[int, int]:
+    """List each order's holes and mark its free jobs. Return the fewest and the most holes that any has."""
     members, jobs = orders.shape
     for member in range(members):
         copy_row(free, member, weights, 2 * jobs)
@@ -112,8 +112,8 @@ def _find_holes(
             for member in range(0, members, LANES):
                 store(holes, (position, member), position)
         sizes.fill(jobs)
-        return jobs
-    most = 0
+        return jobs, jobs
+    fewest, most = jobs, 0
     for member in range(members):
         size = 0
         for position in range(jobs):
@@ -122,8 +122,8 @@ def _find_holes(
             size += job >> 31
             free[member, min(job, unsigned(jobs))] = 0  # Holes land in the padding.
         sizes[member] = size
-        most = max(most, size)
-    return most
+        fewest, most = min(fewest, size), max(most, size)
+    return fewest, most
 
 
 @inline

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from permeda.kernels.jit import kernel, unsigned
+from permeda.kernels.jit import kernel, lean, unsigned
 from permeda.kernels.maths import ln
 from permeda.kernels.random import normals, uniforms
 from permeda.kernels.simd import LANES, load, store
@@ -29,13 +29,12 @@ class RandomKeys(Model):
 
     def start(self) -> None:
         self._generation = 0
+        self.means, self.deviations = np.zeros((2, self.jobs))
 
     def learn(self, ranked: np.ndarray) -> None:
         self._generation += 1
-        unit = 1 / max(1, self.jobs - 1)
-        self.means, self.deviations = position_moments(
-            ranked, selected(self.selection_share, len(ranked)), unit, self.least_deviation
-        )
+        best, unit = selected(self.selection_share, len(ranked)), 1 / max(1, self.jobs - 1)
+        fit_positions(ranked, best, unit, self.least_deviation, self.means, self.deviations)
         if self.cooling_deviation:
             self.deviations.fill(self.cooling_deviation * (1 - self._generation / self.generations))
 
@@ -59,26 +58,28 @@ class PlackettLuce(Model):
     pseudo_wins: float = number(0.01, 1e-9, 1000)
 
     def start(self) -> None:
-        self.worths = np.ones(self.jobs)
+        self.worths, self._means, self._deviations = np.ones((3, self.jobs))
 
     def learn(self, ranked: np.ndarray) -> None:
         best = selected(self.selection_share, len(ranked))
         if self.mm_steps and self.jobs > 1:
             _improve_worths(self.worths, ranked, best, self.mm_steps, self.pseudo_wins)
         else:
-            self.worths = self.jobs - position_moments(ranked, best, 1.0, 0.0)[0]
+            fit_positions(ranked, best, 1.0, 0.0, self._means, self._deviations)
+            self.worths = float(self.jobs) - self._means
 
     def sample(self, templates: np.ndarray) -> np.ndarray:
         return argsort_rows(_race(len(templates), self.worths, self._stream))
 
 
-@kernel
-def position_moments(
-    ranked: np.ndarray, best: int, unit: float, least_deviation: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and the deviation of each job's position in the best orders, in steps of `unit`."""
+@lean
+def fit_positions(
+    ranked: np.ndarray, best: int, unit: float, least: float, means: np.ndarray, deviations: np.ndarray
+) -> None:
+    """Fill in the mean and the deviation of each job's position in the best orders, in steps of `unit`."""
     jobs = ranked.shape[1]
-    means, deviations = np.zeros(jobs), np.zeros(jobs)
+    means.fill(0)
+    deviations.fill(0)
     for member in range(best):
         for position in range(jobs):
             job = unsigned(ranked[member, position])
@@ -86,8 +87,7 @@ def position_moments(
             deviations[job] += position * position
     for job in range(jobs):
         variance = max(0.0, deviations[job] * best - means[job] ** 2) / best**2
-        means[job], deviations[job] = unit * means[job] / best, max(least_deviation, unit * np.sqrt(variance))
-    return means, deviations
+        means[job], deviations[job] = unit * means[job] / best, max(least, unit * np.sqrt(variance))
 
 
 @kernel

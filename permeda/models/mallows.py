@@ -10,7 +10,7 @@ from permeda.kernels.maths import LOG2_E, exp2, ln, total
 from permeda.kernels.random import uniforms
 from permeda.kernels.simd import LANES, astype, full, lane_numbers, load, minimum, padded, store, where
 from permeda.kernels.sorting import argsort_rows
-from permeda.models.keys import position_moments
+from permeda.models.keys import fit_positions
 from permeda.models.model import Model, selected
 from permeda.settings import number
 
@@ -38,13 +38,17 @@ class Mallows(Model):
         if self.least_q > self.most_q:
             raise InputError("least_q must not exceed most_q.")
 
+    def start(self) -> None:
+        self._means, self._deviations = np.zeros((2, self.jobs))
+
     @property
     def q(self) -> np.ndarray:
         return self._q[: self.jobs].astype(float)
 
     def learn(self, ranked: np.ndarray) -> None:
         best = selected(self.selection_share, len(ranked))
-        self.consensus = argsort_rows(position_moments(ranked, best, 1.0, 0.0)[0][None])[0]
+        fit_positions(ranked, best, 1.0, 0.0, self._means, self._deviations)
+        self.consensus = argsort_rows(self._means[None])[0]
         self._q = _fit(ranked, best, self.consensus, self.least_q, self.most_q)
 
     def sample(self, templates: np.ndarray) -> np.ndarray:
