@@ -1,7 +1,7 @@
-"""The three kinds of check: one thing exceeds another, a value lies in a range, a method takes a place."""
+"""The kinds of check: one thing exceeds another, a value is in a range, a method takes a place or none."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, isfinite, nan
 from typing import Any, Literal, NamedTuple
 
@@ -192,7 +192,45 @@ class Places:
         )
 
 
-Check = Exceeds | Within | Places
+@dataclass(frozen=True)
+class NoneLeadsAll:
+    """No arm leads on every objective of the pool: each is significantly beaten on one."""
+
+    text: str
+    pool: Pool
+    measure: Measure
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return tuple(map(self.pool.on, self.pool.objectives))
+
+    def observe(self, evidence: Evidence) -> Observation:
+        seen = {
+            as_arm(arm).label: [leads(arm, pool, self.measure).observe(evidence) for pool in self.pools]
+            for arm in self.pool.arms
+        }
+        verdicts = [{lead.decide(np.empty(0)) for lead in each} for each in seen.values()]
+        verdict: Verdict = "undecided"
+        if {"holds"} in verdicts:
+            verdict = "fails"
+        elif all("fails" in each for each in verdicts):
+            verdict = "holds"
+        # The effect is how far the arm that comes nearest to leading trails where it is weakest.
+        nearest = max(seen, key=lambda label: min(lead.estimate for lead in seen[label]))
+        weakest = int(np.argmin([lead.estimate for lead in seen[nearest]]))
+        lead, objective = seen[nearest][weakest], prose.objective(self.pool.objectives[weakest])
+        return replace(
+            lead,
+            estimate=-lead.estimate,
+            low=-lead.high,
+            high=-lead.low,
+            as_claimed=lead.estimate < 0,
+            decide=lambda _: verdict,
+            note=f"{nearest} comes nearest; on {objective} it is {lead.note}",
+        )
+
+
+Check = Exceeds | Within | Places | NoneLeadsAll
 
 
 def _where(pool: Pool, measure: Measure) -> str:

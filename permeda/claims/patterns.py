@@ -36,23 +36,6 @@ def switching_gain(losses: pd.DataFrame, context: str, held_out: str = "instance
     return pd.Series(gains).groupby(keys["instance"], sort=False).mean()
 
 
-def closest_challenge(runs: pd.DataFrame) -> pd.Series:
-    """By how much the best all-rounder is beaten where it is weakest. Negative if it leads everywhere.
-
-    The all-rounder, the objective and the challenger are chosen without the instance that scores them.
-    """
-    table = runs.pivot_table("score", "instance", ["objective", "method"])
-    losses = table.to_numpy().reshape(len(table), runs["objective"].nunique(), -1)
-    margins = np.full(len(table), np.nan)
-    for instance in range(len(table) if len(table) > 1 else 0):
-        seen = np.delete(losses, instance, axis=0).mean(axis=0)
-        leader = seen.mean(axis=0).argmin()
-        threats = np.delete(seen[:, [leader]] - seen, leader, axis=1)
-        scored = np.delete(losses[instance][:, [leader]] - losses[instance], leader, axis=1)
-        margins[instance] = scored.flat[threats.argmax()]
-    return pd.Series(margins, table.index)
-
-
 def expert_per(context: str, runs: pd.DataFrame) -> pd.Series:
     """The utility gained by choosing CARE's expert for each objective, instance or stage."""
     utilities = {

@@ -1,5 +1,6 @@
 """Each kind of check on made-up runs: it holds, fails when they contradict it, and is undecided on noise."""
 
+from itertools import product
 from operator import itemgetter
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy import stats
 
 from permeda.claims import Claim, Evidence, Exceeds, Grid, Pool, Within, beats, judge, leads, mean, places
 from permeda.claims.cards import cards, verdict_map
+from permeda.claims.checks import NoneLeadsAll
 from permeda.claims.measures import Measure
 from permeda.errors import InputError
 
@@ -123,6 +125,25 @@ def test_ranks_that_contradict_the_mean_decide_nothing():
 def test_a_place_shows_the_places_left_open():
     (part,) = ruling(evidence(2, 1, 2, 3, noise=0), places(A, POOL, COST, 2, 3)).parts
     assert (part.verdict, part.effect) == ("holds", "2nd of 4 [2nd, 3rd]")
+
+
+@pytest.mark.parametrize(
+    ("makespans", "verdict", "effect"),
+    [((2, 1, 3, 4), "holds", 1), ((1, 2, 3, 4), "fails", -1), ((1, 1, 3, 4), "undecided", 0)],
+)
+def test_that_none_leads_all_fails_only_if_one_method_does(makespans, verdict, effect):
+    levels = {"makespan": makespans, "flow_time": (1, 3, 2, 4)}
+
+    def experiment(methods, problems, objectives, seeds, **_):
+        rows = [
+            (method.name, problem.name, objective, 1, levels[objective][NAMES.index(method.name)])
+            for method, problem, objective in product(methods, problems, objectives)
+        ]
+        return pd.DataFrame(rows, columns=["method", "instance", "objective", "seed", "value"])
+
+    given = Evidence({"grid": Grid("ta001-012", "1")}, experiment=experiment)
+    (part,) = ruling(given, NoneLeadsAll("", POOL.on(*levels), COST)).parts
+    assert (part.verdict, part.seen.estimate, part.seen.as_claimed) == (verdict, effect, effect > 0)
 
 
 def test_the_worst_part_decides_and_an_aside_does_not():

@@ -87,17 +87,6 @@ def test_switching_gains_only_where_the_best_column_changes():
     assert np.mean([gain(rng.normal(size=(60, 16))) for _ in range(40)]) < 0.04
 
 
-def test_the_all_rounder_is_challenged_only_where_a_rival_beats_it():
-    def challenge(makespans, flow_times):
-        losses = {"makespan": makespans, "flow_time": flow_times}
-        rows = [(i, o, m, s) for i in range(4) for o in losses for m, s in zip("ABC", losses[o], strict=True)]
-        runs = pd.DataFrame(rows, columns=["instance", "objective", "method", "score"])
-        return patterns.closest_challenge(runs).tolist()
-
-    assert challenge([2, 1.5, 3], [1, 3, 2]) == [0.5] * 4
-    assert challenge([1, 1.5, 3], [1, 3, 2]) == [-0.5] * 4
-
-
 def test_hidden_flow_time_is_read_at_the_best_shared_makespan():
     values = np.array([[9, 500], [10, 100], [10, 110], [11, 100], [11, 300]])
     shop = SimpleNamespace(evaluate=lambda orders: values[orders[:, 0]])

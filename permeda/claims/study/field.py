@@ -4,7 +4,7 @@ from operator import itemgetter
 
 from permeda.analysis.protocols import PAIR, PARETO, SCALAR, TWELVE
 from permeda.claims import patterns
-from permeda.claims.checks import Exceeds, Within, beats, leads
+from permeda.claims.checks import Exceeds, NoneLeadsAll, Within, beats, leads
 from permeda.claims.claim import Claim
 from permeda.claims.evidence import Pool, paired_front, variant
 from permeda.claims.measures import DIVERSITY, HV, HV_RANK, IGD, RANK, RPD, SPEED_RANK, Measure
@@ -62,8 +62,7 @@ RESULTS = [
           [leads("SNE-COIN", CASE, HV), leads("SNE-COIN", CASE, IGD)],
           [beats("SNE-COIN", "RK-EDA", paired_front("case", *TWELVE, "RK-EDA"), HV)]),
     Claim("C22", "No one method is best on all three objectives.", "scalar", [
-        Within("The best all-rounder is outranked on some objective, on instances left out of the choice",
-               derived(STRATA, RANK, patterns.closest_challenge), low=0),
+        NoneLeadsAll("Every method is outranked on some objective", STRATA, RANK),
     ]),
     Claim("C43", "Which methods converge fastest depends on the size of the shop.", "scalar", [
         Within("An instance ranks the methods more like others of its size than like the rest",
