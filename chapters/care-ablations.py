@@ -12,7 +12,7 @@
 
 # %% tags=["parameters"]
 objectives = ["makespan", "flow_time"]
-instances = "ta001-004,ta011-014,ta021-024"
+instances = "ta001-030"
 seeds = "42,2026"
 population = 100
 generations = 400
@@ -230,6 +230,6 @@ chapter.finding(
 )
 
 # %% [markdown]
-# The grids are small, so an undecided comparison is not evidence of no effect: its interval shows how large
+# Seeds are few here, and an undecided comparison is not evidence of no effect: its interval shows how large
 # an effect could remain. The frozen ratio is one for all instances, and a ratio learned on each instance
 # might do better. The tuning grid is coarse. {doc}`care-plus` asks what a different design can achieve.

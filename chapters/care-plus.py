@@ -16,7 +16,7 @@ methods = [
     "EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT", "ROSE/WT", "GM-EDA", "RK-EDA", "PL-EDA",
 ]  # fmt: skip
 instances = "ta001-030"
-seeds = "42,2026-2029"
+seeds = "42,2026-2034"
 ablation_instances = "ta001-030"
 ablation_seeds = "42,2026-2027"
 pareto_instances = "ta001-020"

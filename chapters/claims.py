@@ -12,8 +12,8 @@ seeds = "42,2026-2034"
 strata_instances = "ta001-030"
 strata_seeds = "42,2026-2029"
 pilot_instances = "ta001-010"
-pilot_seeds = "42,2026-2029"
-followup_instances = "ta001-004,ta011-014,ta021-024"
+pilot_seeds = "42,2026-2034"
+followup_instances = "ta001-030"
 followup_seeds = "42,2026-2027"
 case = "ta022"
 example = "ta004"
@@ -266,5 +266,5 @@ chapter.say(
 #   those that do.
 # - An exact place among close rivals is hard to establish, and the pilot grid has few instances.
 #   `--preset full` widens it.
-# - The checks that leave runs out of a choice (C18, C22) or compare instances with each other (C43) share
+# - The checks that leave runs out of a choice (C18) or compare instances with each other (C43) share
 #   data between instances, so their $p$-values are approximate.

@@ -12,7 +12,7 @@
 
 # %% tags=["parameters"]
 objective = "makespan+flow_time"
-instances = "ta001-004,ta011-014,ta021-024"
+instances = "ta001-030"
 seeds = "42,2026"
 population = 100
 generations = 400

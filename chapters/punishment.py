@@ -22,7 +22,7 @@
 coin_methods = ["COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN"]
 objectives = ["makespan", "flow_time", "makespan+flow_time"]
 instances = "ta001-030"
-seeds = "42,2026-2027"
+seeds = "42,2026-2034"
 population = 100
 generations = 400
 settings = {}

@@ -40,9 +40,8 @@ def tally(flags):
 # looking at the Pareto tables, which are marked *rule fitted*.
 #
 # The rank correlation is Spearman's, over methods, and its range is over the objectives. It means little for
-# a table of three or four methods. The mean absolute difference is in the unit of each table's main measure,
-# and is largest on idle time. The last column counts the one-seed pilots' values that lie
-# within the range of our seeds.
+# a table of three or four methods. The mean absolute difference is in the unit of each table's main measure.
+# The last column counts the one-seed pilots' values that lie within the range of our seeds.
 
 # %%
 EVIDENCE = {

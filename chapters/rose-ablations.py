@@ -12,7 +12,7 @@
 # %% tags=["parameters"]
 rival_methods = ["NB-COIN/WT", "NHBSA/WT", "RK-EDA"]
 objectives = ["makespan", "flow_time"]
-instances = "ta001-004,ta011-014,ta021-024"
+instances = "ta001-030"
 seeds = "42,2026"
 population = 100
 generations = 400
@@ -199,5 +199,5 @@ chapter.finding(
 
 # %% [markdown]
 # Every instance here has 20 jobs unless the parameters say otherwise, and distances may matter more in longer
-# orders. The grids are small, so an undecided comparison is not evidence of no effect: read its interval.
+# orders. An undecided comparison is not evidence of no effect: read its interval.
 # The window and the two powers are not stated by the study, and {doc}`sensitivity` varies them.

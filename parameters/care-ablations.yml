@@ -1,6 +1,6 @@
 study:
   objectives: [makespan, flow_time]
-  instances: ta001-004,ta011-014,ta021-024
+  instances: ta001-030
   seeds: 42,2026
   population: 100
   generations: 400
@@ -22,7 +22,6 @@ quick:
   steadiness_seeds: 42,2026
   objective_sets: [makespan+flow_time, makespan+idle_time]
 full:
-  instances: ta001-030
   seeds: 42,2026-2034
   tuning_streams: 9001-9010
   steadiness_instances: ta001-030

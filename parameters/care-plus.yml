@@ -2,7 +2,7 @@ study:
   methods: [COIN, COIN/WT, NB-COIN, NB-COIN/WT, CNB-COIN, SNE-COIN, HNE-COIN, CNE-COIN,
     EHBSA/WO, EHBSA/WT, NHBSA/WO, NHBSA/WT, ROSE/WT, GM-EDA, RK-EDA, PL-EDA]
   instances: ta001-030
-  seeds: 42,2026-2029
+  seeds: 42,2026-2034
   ablation_instances: ta001-030
   ablation_seeds: 42,2026-2027
   pareto_instances: ta001-020
@@ -39,7 +39,6 @@ quick:
   other_problems: 2
   generations: 20
 full:
-  seeds: 42,2026-2034
   ablation_seeds: 42,2026-2034
   pareto_instances: ta001-030
   pareto_seeds: 42,2026-2034

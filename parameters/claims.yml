@@ -4,8 +4,8 @@ study:
   strata_instances: ta001-030
   strata_seeds: 42,2026-2029
   pilot_instances: ta001-010
-  pilot_seeds: 42,2026-2029
-  followup_instances: ta001-004,ta011-014,ta021-024
+  pilot_seeds: 42,2026-2034
+  followup_instances: ta001-030
   followup_seeds: 42,2026-2027
   case: ta022
   example: ta004
@@ -32,6 +32,4 @@ quick:
   generations: 30
 full:
   pilot_instances: ta001-030
-  pilot_seeds: 42,2026-2034
-  followup_instances: ta001-030
   followup_seeds: 42,2026-2034

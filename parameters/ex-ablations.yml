@@ -1,6 +1,6 @@
 study:
   objective: makespan+flow_time
-  instances: ta001-004,ta011-014,ta021-024
+  instances: ta001-030
   seeds: 42,2026
   population: 100
   generations: 400  # the quotas are confirmed at twice this, as in the study
@@ -17,6 +17,5 @@ quick:
   quota_instances: ta001-002
   quota_seeds: 42,2026
 full:
-  instances: ta001-030
   seeds: 42,2026-2034
   quota_instances: ta001-030

@@ -2,7 +2,7 @@ study:
   coin_methods: [COIN, COIN/WT, NB-COIN, NB-COIN/WT, CNB-COIN, SNE-COIN, HNE-COIN, CNE-COIN]
   objectives: [makespan, flow_time, makespan+flow_time]
   instances: ta001-030
-  seeds: 42,2026-2027
+  seeds: 42,2026-2034
   population: 100
   generations: 400
   settings: {}
@@ -22,4 +22,5 @@ quick:
   tracked_instances: ta001-002
 # Tracking trebles a run's cost, so its grid stays small.
 full:
-  seeds: 42,2026-2034
+  objectives: [makespan, flow_time, idle_time,
+    makespan+flow_time, makespan+idle_time, flow_time+idle_time, makespan+flow_time+idle_time]

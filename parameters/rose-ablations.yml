@@ -1,7 +1,7 @@
 study:
   rival_methods: [NB-COIN/WT, NHBSA/WT, RK-EDA]
   objectives: [makespan, flow_time]
-  instances: ta001-004,ta011-014,ta021-024
+  instances: ta001-030
   seeds: 42,2026
   population: 100
   generations: 400
@@ -22,7 +22,6 @@ quick:
   variant_instances: ta021-022
   variant_seeds: 42,2026
 full:
-  instances: ta001-030
   seeds: 42,2026-2034
   selection_objectives: [makespan, flow_time]
   variant_instances: ta001-030

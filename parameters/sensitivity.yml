@@ -6,7 +6,7 @@ study:
   generations: 400
   settings: {}
   survival_objective: makespan+flow_time
-  survival_instances: ta001-004,ta011-014,ta021-024
+  survival_instances: ta001-030
   survival_seeds: 42,2026-2027
   instances: ta001-004,ta011-014,ta021-024
   seeds: 42,2026-2027
@@ -44,7 +44,6 @@ quick:
   common_instances: ta021-022
   common_seeds: "42"
 full:
-  survival_instances: ta001-030
   survival_seeds: 42,2026-2034
   instances: ta001-030
   seeds: 42,2026-2034

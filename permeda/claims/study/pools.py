@@ -27,7 +27,7 @@ def grids(
         "medium": medium,
         "large": large,
         "long": replace(large, seeds=followup.seeds),
-        "thesis": replace(strata, seeds=followup.seeds),
+        "thesis": replace(strata, seeds=main.seeds),
         "pilot": pilot,
         "followup": followup,
         "case": replace(case, unit="seed"),
