@@ -33,7 +33,7 @@ def build_book(
     plans = plan_chapters(project, named, overrides)
     out = (out or OUTPUTS / overrides.folder).resolve()
     if overrides.preset == "full":
-        print(estimate(plans, [OUTPUTS / "study", out, OUTPUTS / "quick"], resources.jobs), file=sys.stderr)
+        print(estimate(plans, resources.jobs), file=sys.stderr)
     with BuildFolder(out, owns_tables=out == (OUTPUTS / "study").resolve()).opened() as folder:
         manifest = _manifest(project, plans, overrides, folder)
         run_chapters(project, plans, overrides.preset, resources, folder)

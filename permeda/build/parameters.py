@@ -16,6 +16,8 @@ from permeda.build.project import Project, parse_yaml, read_mapping
 from permeda.errors import InputError, unknown
 from permeda.ranges import expand_instances, parse_seeds
 
+FACTS = ("summary", "cost")  # what a parameter file may hold beside its presets
+
 
 @dataclass(frozen=True)
 class Overrides:
@@ -48,12 +50,14 @@ class Overrides:
 
 @dataclass(frozen=True)
 class Plan:
-    """A chapter, ready to run."""
+    """A chapter, ready to run. `preset` is its parameters before the overrides."""
 
     name: str
     notebook: NotebookNode
     parameters: dict[str, Any]
+    preset: dict[str, Any]
     summary: bool
+    cost: float | None
 
 
 def is_kind(parameter: str, kind: str) -> bool:
@@ -102,10 +106,10 @@ def _plan(project: Project, name: str, presets: dict[str, Any], preset: str) -> 
     notebook = jupytext.read(project.notebook(name), fmt="py:percent")
     declared = _declared(notebook, name)
     for section, values in presets.items():
-        if section == "summary":
+        if section in FACTS:
             continue
         if section not in PRESETS:
-            raise InputError(f"{file}: {unknown('preset', section, [*PRESETS, 'summary'])}")
+            raise InputError(f"{file}: {unknown('preset', section, [*PRESETS, *FACTS])}")
         if not isinstance(values, dict | None):
             raise InputError(f"{file}: `{section}` must hold `name: value` lines.")
         # papermill would only warn, and run with the default.
@@ -116,7 +120,10 @@ def _plan(project: Project, name: str, presets: dict[str, Any], preset: str) -> 
     # Else --seeds and --set would pass these by, and the manifest would not record them.
     if absent := [key for key in declared if key not in parameters]:
         raise InputError(f"{file}: `study` gives no value for {', '.join(absent)}.")
-    return Plan(name, notebook, parameters, bool(presets.get("summary")))
+    cost = presets.get("cost")
+    if not isinstance(cost, int | float | None):
+        raise InputError(f"{file}: `cost` must be a number.")
+    return Plan(name, notebook, dict(parameters), parameters, bool(presets.get("summary")), cost)
 
 
 def _declared(notebook: NotebookNode, name: str) -> list[str]:

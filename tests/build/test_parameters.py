@@ -1,7 +1,6 @@
 import pytest
 
 from permeda.build.estimate import estimate
-from permeda.build.folder import write_json
 from permeda.build.parameters import Overrides, plan_chapters
 from permeda.build.project import Project, parse_yaml
 from permeda.errors import InputError
@@ -92,6 +91,7 @@ def test_a_bad_assignment_is_refused(project, assignment, message):
         (PRESETS + "  generatoins: 1", "Did you mean 'generations'"),
         (PRESETS + "quik: {}", "Did you mean 'quick'"),
         ("study: {seeds: 1}", "no value for pilot_seeds"),
+        (PRESETS + "cost: high", "must be a number"),
         ("study: [1]", "must hold"),
         ("study: {", "not plain YAML"),
     ],
@@ -124,12 +124,12 @@ def test_different_overrides_never_share_a_folder():
     assert all("/" not in folder and len(folder) < 80 for folder in folders)
 
 
-def test_the_estimate_scales_an_earlier_build_by_the_growth_of_the_grid(project, tmp_path):
-    write_json(
-        tmp_path / "manifest.json", {"chapters": {"grid": {"parameters": plan(project)["grid"].parameters}}}
-    )
-    (tmp_path / "runs").mkdir()
-    (tmp_path / "runs/grid.csv").write_text("seconds\n100\n20\n")
-    plans = list(plan(project, preset="full").values())
-    assert "10 min on 2 cores" in estimate(plans, [tmp_path], jobs=2)  # 120 s, on ten times the instances
-    assert "No earlier build" in estimate(plans, [], jobs=2)
+def test_the_estimate_follows_the_stated_cost_and_the_overrides(project, monkeypatch):
+    def minutes(**overrides):
+        return estimate(list(plan(project, "grid", preset="full", **overrides).values()), jobs=2)
+
+    monkeypatch.setattr("permeda.build.estimate._seconds_per_run", lambda: 30)
+    assert "10 min on 2 cores" in minutes()  # no cost: 20 instances, and two seeds on average
+    project.write("parameters/grid.yml", PRESETS + "cost: 400")
+    assert "100 min" in minutes()
+    assert "300 min" in minutes(assignments=("generations=1200",))
