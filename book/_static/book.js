@@ -1,6 +1,7 @@
-// Sortable tables and figures that zoom, by mouse or keyboard.
+// Tables that fit the page and sort, and figures that zoom, by mouse or keyboard.
 (() => {
   const LONG_TEXT = 36;
+  const LEAST_SCALE = 0.8;
 
   function onActivate(element, action) {
     element.tabIndex = 0;
@@ -48,6 +49,14 @@
     });
   }
 
+  // Fonts differ in width, so only the browser knows. A table that would get too small scrolls instead.
+  function shrinkToFit(table) {
+    table.style.fontSize = "";
+    const scale = table.parentElement.clientWidth / table.offsetWidth;
+    if (scale < LEAST_SCALE || !(scale < 1)) return;
+    table.style.fontSize = `${0.98 * scale * parseFloat(getComputedStyle(table).fontSize)}px`;
+  }
+
   function zoom(image) {
     const dialog = Object.assign(document.createElement("dialog"), { className: "zoom" });
     dialog.append(Object.assign(new Image(), { src: image.src, alt: image.alt }));
@@ -63,6 +72,10 @@
     for (const cell of document.querySelectorAll("table.results td")) {
       cell.classList.toggle("wraps", cell.textContent.length > LONG_TEXT);
     }
+    const resized = new ResizeObserver((boxes) =>
+      requestAnimationFrame(() => boxes.forEach(({ target }) => shrinkToFit(target.querySelector("table")))),
+    );
+    document.querySelectorAll(".table-scroll").forEach((box) => resized.observe(box));
     for (const image of document.querySelectorAll("figure img, .cell_output img")) {
       onActivate(image, () => zoom(image));
     }

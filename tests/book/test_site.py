@@ -28,3 +28,13 @@ def test_a_page_is_sound_offline_and_on_a_phone(browser, quick_book, name):
     files = {Path(url2pathname(urlparse(link).path)) for link in links if link.startswith("file:")}
     assert [file for file in files if not file.exists()] == []
     assert faults == []
+
+
+@pytest.mark.parametrize("name", PROJECT.chapters[1:])
+def test_no_table_is_clipped_on_a_laptop(browser, quick_book, name):
+    with browser.new_page(viewport={"width": 1280, "height": 800}) as page:
+        page.goto((quick_book / "site" / f"{name}.html").as_uri())
+        page.eval_on_selector_all("details.folded-table", "all => all.forEach(one => one.open = true)")
+        page.wait_for_function(
+            "[...document.querySelectorAll('.table-scroll')].every(box => box.scrollWidth <= box.clientWidth)"
+        )
