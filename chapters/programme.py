@@ -110,7 +110,7 @@ if len(rows) == len(TABLES):
 # the rule of survival, and switch punishment off.
 
 # %%
-quote("sensitivity:P01", "pareto", "sensitivity", "punishment:thesis")
+quote("sensitivity:P01", "pareto", "sensitivity", "punishment:thesis", "punishment:spread")
 
 # %% [markdown]
 # ## The first paper: two ways to publish

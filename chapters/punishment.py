@@ -285,6 +285,14 @@ chapter.figure(
     "The chance that punishment wins at a matched speed, with uncorrected 95% bootstrap intervals.",
     alt="An interval for each COIN variant, on one objective and on several, beside a line at 0.5.",
 )
+by_variant = each.groupby(["kind", "a"], sort=False).mean().unstack("kind", sort=False)
+if len(names) > 1:
+    most = by_variant.mean(axis=1).idxmax()
+    rest = prose.names(f"{by_variant.drop(most)[kind].mean():.0%} on {kind.lower()}" for kind in kinds)
+    chapter.finding(
+        "spread",
+        f"{prose.text(most)} gains most from punishment. Without it, the matched chance is {rest}.",
+    )
 
 # %% [markdown]
 # ## Does it keep the population diverse?
