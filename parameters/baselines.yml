@@ -27,3 +27,4 @@ full:
   large_seeds: 42,2026-2034
   ga_instances: ta001-030
   front_seeds: 42,2026-2034
+cost: 92000 # of the full preset, in runs of NB-COIN

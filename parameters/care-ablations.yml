@@ -25,3 +25,4 @@ full:
   seeds: 42,2026-2034
   tuning_streams: 9001-9010
   steadiness_instances: ta001-030
+cost: 39000 # of the full preset, in runs of NB-COIN

@@ -46,3 +46,4 @@ full:
   large_instances: ta031-035,ta041-045,ta051-055,ta061-065,ta071-075,ta081-085
   large_seeds: 42,2026-2034
   other_seeds: 42,2026-2034
+cost: 170000 # of the full preset, in runs of NB-COIN

@@ -13,3 +13,4 @@ quick:
   instances: ta001-002
   seeds: 42,2026
   generations: 30
+cost: 3300 # of the full preset, in runs of NB-COIN

@@ -33,3 +33,4 @@ quick:
 full:
   pilot_instances: ta001-030
   followup_seeds: 42,2026-2034
+cost: 120000 # of the full preset, in runs of NB-COIN

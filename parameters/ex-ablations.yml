@@ -19,3 +19,4 @@ quick:
 full:
   seeds: 42,2026-2034
   quota_instances: ta001-030
+cost: 22000 # of the full preset, in runs of NB-COIN

@@ -20,3 +20,4 @@ quick:
   instances: ta001-002
   seeds: 42,2026
   generations: 20
+cost: 3900 # of the full preset, in runs of NB-COIN

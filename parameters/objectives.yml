@@ -12,3 +12,4 @@ quick:
   generations: 30
 full:
   seeds: 42,2026-2034
+cost: 870 # of the full preset, in runs of NB-COIN

@@ -20,3 +20,4 @@ quick:
   seeds: 42,2026
   case_seeds: 2026-2027
   generations: 30
+cost: 23000 # of the full preset, in runs of NB-COIN

@@ -24,3 +24,4 @@ quick:
 full:
   objectives: [makespan, flow_time, idle_time,
     makespan+flow_time, makespan+idle_time, flow_time+idle_time, makespan+flow_time+idle_time]
+cost: 66000 # of the full preset, in runs of NB-COIN

@@ -26,3 +26,4 @@ full:
   selection_objectives: [makespan, flow_time]
   variant_instances: ta001-030
   variant_seeds: 42,2026-2034
+cost: 67000 # of the full preset, in runs of NB-COIN

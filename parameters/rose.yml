@@ -18,3 +18,4 @@ quick:
   instances: ta021-022
   seeds: 42,2026
   generations: 30
+cost: 18000 # of the full preset, in runs of NB-COIN

@@ -15,3 +15,4 @@ quick:
   strata_instances: [ta001, ta011]
   strata_seeds: 42,2026
   generations: 30
+cost: 12000 # of the full preset, in runs of NB-COIN

@@ -49,3 +49,4 @@ full:
   seeds: 42,2026-2034
   further_instances: ta001-030
   common_seeds: 42,2026-2034
+cost: 46000 # of the full preset, in runs of NB-COIN
