@@ -1,5 +1,7 @@
 """Arms against their baselines, from `analysis.ablation.contrasts`: a table, a forest plot and a sentence."""
 
+from math import ceil
+
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -11,6 +13,7 @@ from permeda.report.cells import Markup
 from permeda.report.chapter import Chapter
 from permeda.report.escaping import plot_text
 
+MOST_ABREAST = 4
 STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "undecided": "verdict-undecided"}
 UNITS = {"rpd": "RPD points", "excess": "time units", "hv": "hypervolume", "igd_plus": "IGD+"}
 
@@ -67,17 +70,20 @@ def table(tests: pd.DataFrame) -> pd.DataFrame:
 def forests(tests: pd.DataFrame) -> Figure:
     """A panel for each objective and metric. All must hold the same arms."""
     panels = tests.groupby(["objective", "metric"], sort=False)
-    height = 1.1 + 0.17 * tests["label"].nunique()
-    figure, axes = plots.subplots(1, panels.ngroups, height=height, sharey=True, squeeze=False)
-    for ax, ((objective, metric), rows) in zip(axes[0], panels, strict=True):
+    tiers = ceil(panels.ngroups / MOST_ABREAST)
+    columns, height = ceil(panels.ngroups / tiers), tiers * (1.1 + 0.17 * tests["label"].nunique())
+    figure, axes = plots.subplots(tiers, columns, height=height, sharey=True, squeeze=False)
+    for spare in axes.flat[panels.ngroups :]:
+        spare.remove()
+    for ax, ((objective, metric), rows) in zip(figure.axes, panels, strict=True):
         side = "left" if sign(str(metric)) > 0 else "right"
         colours = rows["a"].str.partition(", ")[0]  # an arm takes the colour of its method
         plots.forest(rows.assign(method=colours), ax, "label")
         for line in ax.lines:  # on a small star or cross, filled and hollow look alike
             line.set_marker("None" if line.get_marker() == "None" else "o")
         ax.set_xlabel(f"Δ {plot_text(unit(str(metric)))}\n({side} is better)")
-        ax.set_title(prose.heading(str(objective)).replace(" + ", " +\n", panels.ngroups > 3))
-        ax.xaxis.set_major_locator(MaxNLocator(3 if panels.ngroups > 2 else 6))
+        ax.set_title(prose.heading(str(objective)).replace(" + ", " +\n", columns > 3))
+        ax.xaxis.set_major_locator(MaxNLocator(3 if columns > 2 else 6))
     return figure
 
 
