@@ -58,7 +58,8 @@ def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Any
     from permeda.methods import catalogue, method
 
     methods = [method(name) for name in ([names] if isinstance(names, str) else names)]
-    settings = settings or {}
+    if not settings:
+        return methods
     known = {key for each in [*methods, *catalogue()] for key in each.settings}
     for key in settings:
         if key not in known:

@@ -188,7 +188,7 @@ def _check_value(key: str, value: Any) -> None:
     elif is_kind(key, "instances"):
         for instance in expand_instances(list(value.values()) if isinstance(value, dict) else value):
             _check_instance(str(instance))
-    elif key == "settings" and value:
+    elif key == "settings" and isinstance(value, dict) and value:
         from permeda.analysis.study import configure
 
         configure([], value)
