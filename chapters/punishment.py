@@ -291,7 +291,7 @@ if len(names) > 1:
     rest = prose.names(f"{by_variant.drop(most)[kind].mean():.0%} on {kind.lower()}" for kind in kinds)
     chapter.finding(
         "spread",
-        f"{prose.text(most)} gains most from punishment. Without it, the matched chance is {rest}.",
+        f"{prose.text(most)} fares best under punishment. Without it, the matched chance is {rest}.",
     )
 
 # %% [markdown]
