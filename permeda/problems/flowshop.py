@@ -24,6 +24,7 @@ class FlowShop(Problem):
 
     Args:
         times: The processing times p, a row for each job and a column for each machine.
+        left_out: What the source held and the shop does not, in phrases such as "column 'Due date'".
     """
 
     def __init__(
@@ -32,6 +33,8 @@ class FlowShop(Problem):
         name: str = "",
         job_names: Sequence[str] | None = None,
         machine_names: Sequence[str] | None = None,
+        *,
+        left_out: Sequence[str] = (),
     ) -> None:
         self.times = self.definition = _checked_times(times)
         self.jobs, self.machines = self.times.shape
@@ -40,6 +43,7 @@ class FlowShop(Problem):
         self.best_known = {}
         self.job_names = _names(job_names, self.jobs, "J")
         self.machine_names = _names(machine_names, self.machines, "M")
+        self.left_out = tuple(left_out)
         self._packed = pack(self.times)
 
     def __repr__(self) -> str:
