@@ -37,7 +37,7 @@ def expand_instances(instances: Any) -> list[Any]:
 
 
 def _flatten(item: Any) -> Iterator[Any]:
-    if isinstance(item, str) and (several := re.fullmatch(r"(.+)\[(\d{1,4})-(\d{1,4})\](\[\w+\])?", item)):
+    if isinstance(item, str) and (several := re.fullmatch(r"(.+)\[(\d{1,4})-(\d{1,4})\](\[.+\])?", item)):
         indices = _span(item, int(several[2]), int(several[3]))
         yield from (f"{several[1]}[{index}]{several[4] or ''}" for index in indices)
     elif isinstance(item, str):

@@ -164,9 +164,10 @@ def _parse_like(old: Any, key: str, text: str) -> Any:
     if is_kind(key, "seeds"):
         text = text.strip("[]")
         return parse_seeds(text) if isinstance(old, list) else text
-    several_files = is_kind(key, "instances") and "," in text
+    items = re.split(r",(?![^\[]*\])", text)  # not at the commas of shop.csv[machines=Cut,Weld]
+    several_files = is_kind(key, "instances") and len(items) > 1
     if (isinstance(old, list) or is_kind(key, "methods") or several_files) and not text.startswith("["):
-        return [parse_yaml(item, f"The value of {key}") for item in text.split(",")]
+        return [parse_yaml(item, f"The value of {key}") for item in items]
     new = parse_yaml(text, f"The value of {key}")
     for kinds, wanted in ((bool,), "true or false"), ((int, float), "a number"), ((dict,), "a mapping"):
         if type(old) in kinds and type(new) not in kinds:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +11,38 @@ from permeda.problems.flowshop import FlowShop
 from permeda.problems.problem import Problem
 from permeda.problems.taillard import catalogue, taillard
 
+_CHOICES = re.compile(r"(.+?)(?:\[(\d{1,9})\])?(?:\[(jobs|machines)\])?(?:\[machines=(.+)\])?")
 
-def load(source: str | os.PathLike[str], index: int | None = None, rows: str | None = None) -> FlowShop:
+
+def load(
+    source: str | os.PathLike[str],
+    index: int | None = None,
+    rows: str | None = None,
+    machines: str | Sequence[str] | None = None,
+) -> FlowShop:
     """A Taillard instance by name (`"ta001"`), or the flow shop in a file.
 
     Args:
         index: Which instance of a file that holds several, counted from 0.
         rows: `"jobs"` or `"machines"`, where the file does not say what its rows are.
+        machines: The labels of the machines in route order, as a list or as `"Cut,Weld,Paint"`.
 
-    Either may follow the path instead, as in `"tai20_5.txt[3]"`, `"a.txt[machines]"` and `"b.xlsx[1][jobs]"`.
+    Each may follow the path instead, as in `"tai20_5.txt[3]"`, `"a.txt[machines]"`, `"b.xlsx[1][jobs]"` and
+    `"c.csv[machines=Cut,Weld]"`.
     """
     numbered = re.fullmatch(r"ta(\d+)", source.strip().lower()) if isinstance(source, str) else None
     if numbered and (name := f"ta{int(numbered[1]):03}") in catalogue():
         if index:
             raise InputError(f"{name} is one instance, so the index can only be 0.")
+        if machines is not None:
+            raise InputError(f"Machines can be named only for a file, and {name} is built in.")
         return taillard(name)
     path, choices = locate(source)
-    given: dict[str, Any] = {"index": index, "rows": rows}
+    given: dict[str, Any] = {
+        "index": index,
+        "rows": rows,
+        "machines": None if machines is None else _labels(machines),
+    }
     for name, value in choices.items():
         if given[name] not in (None, value):
             raise InputError(f"{source} contradicts {name}={given[name]!r}.")
@@ -38,13 +54,22 @@ def load(source: str | os.PathLike[str], index: int | None = None, rows: str | N
 
 
 def locate(source: str | os.PathLike[str]) -> tuple[Path, dict[str, Any]]:
-    """The file, and the index and rows in the brackets after its name."""
+    """The file, and the index, rows and machines in the brackets after its name."""
     path = Path(source).expanduser()
-    parts = re.fullmatch(r"(.+?)(?:\[(\d{1,9})\])?(?:\[(jobs|machines)\])?", path.name)
+    parts = _CHOICES.fullmatch(str(path))
     if not parts or path.exists():
         return path, {}
-    choices = {"index": parts[2] and int(parts[2]), "rows": parts[3]}
-    return path.with_name(parts[1]), {name: value for name, value in choices.items() if value is not None}
+    choices = {
+        "index": parts[2] and int(parts[2]),
+        "rows": parts[3],
+        "machines": parts[4] and _labels(parts[4]),
+    }
+    return Path(parts[1]), {name: value for name, value in choices.items() if value is not None}
+
+
+def _labels(machines: str | Sequence[str]) -> list[str]:
+    parts = machines.split(",") if isinstance(machines, str) else machines
+    return [str(part).strip() for part in parts]
 
 
 def as_problem(source: Any) -> Problem:

@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from permeda.errors import InputError, unknown
 from permeda.problems.files.cells import Line, read_sheets
@@ -10,7 +11,12 @@ from permeda.problems.files.tables import read_table
 from permeda.problems.flowshop import FlowShop
 
 
-def read_instance(path: str | PathLike[str], index: int | None = None, rows: str | None = None) -> FlowShop:
+def read_instance(
+    path: str | PathLike[str],
+    index: int | None = None,
+    rows: str | None = None,
+    machines: list[str] | None = None,
+) -> FlowShop:
     """Read a Taillard, OR-Library, VRF, "n m" matrix, CSV or Excel file.
 
     Args:
@@ -22,11 +28,24 @@ def read_instance(path: str | PathLike[str], index: int | None = None, rows: str
         raise unknown("value of rows", rows, ("jobs", "machines"))
     file = Path(path).expanduser()
     try:
-        return _read(file, index, rows)
+        shop = _read(file, index, rows)
+        if machines is None:
+            return shop
+        for label in set(machines) - set(shop.machine_names):
+            raise unknown("machine", label, shop.machine_names)
+        places = [shop.machine_names.index(label) for label in machines]
+        return FlowShop(shop.times[:, places], shop.name, shop.job_names, machines)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def read_frame(frame: Any) -> FlowShop:
+    """The flow shop in a pandas DataFrame with a row per job."""
+    frame = frame.reset_index() if frame.index.name else frame
+    rows = [frame.columns, *frame.itertuples(index=False)]
+    return read_table([Line(number, list(map(str, row))) for number, row in enumerate(rows, 1)], "jobs", "")
 
 
 def _read(file: Path, index: int | None, rows: str | None) -> FlowShop:
