@@ -13,7 +13,10 @@ CURVE_METRICS = ("rpd", "excess", "value")
 
 
 def curves(runs: pd.DataFrame, metric: str = "rpd") -> pd.DataFrame:
-    """The best so far, against each block's final best: `objective, method, metric, generation, value`."""
+    """The best so far, against each block's final best: `objective, method, metric, generation, value`.
+
+    A curve starts once all its runs have a whole order, which takes NEH some generations.
+    """
     if metric not in CURVE_METRICS:
         raise unknown("curve metric", metric, CURVE_METRICS)
     parts = []
@@ -22,7 +25,8 @@ def curves(runs: pd.DataFrame, metric: str = "rpd") -> pd.DataFrame:
         best = (group["value"] - group["excess"]).to_numpy()[:, None]
         if metric != "value":
             history = (history - best) * (100 / rpd_scale(best) if metric == "rpd" else 1)
-        parts.append(_curve(keys | {"metric": metric}, history.mean(axis=0)))
+        curve = _curve(keys | {"metric": metric}, history.mean(axis=0))
+        parts.append(curve[np.isfinite(curve["value"])])
     return pd.concat(parts, ignore_index=True)
 
 

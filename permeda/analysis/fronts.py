@@ -25,6 +25,10 @@ def union_fronts(runs: pd.DataFrame) -> pd.DataFrame:
 def attainment(runs: pd.DataFrame, percentile: float = 50) -> pd.DataFrame:
     """The corners of the region that each method attains in `percentile` percent of its seeds."""
     objectives = _objectives(runs)
+    if len(objectives) > 3:
+        raise InputError(f"Attainment surfaces need two or three objectives, not {len(objectives)}.")
+    if not 0 <= percentile <= 100:
+        raise InputError(f"percentile must be from 0 to 100, not {percentile}.")
     parts = []
     for method, group in runs.groupby("method", sort=False):
         points = _numbered(group)
@@ -40,7 +44,9 @@ def attainment_difference(runs: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
         raise InputError("Attainment differences need exactly two objectives.")
     first, second = (_numbered(select(pair, method=name)) for name in (a, b))
     seeds = pair["seed"].nunique()
-    rectangles = moocore.eafdiff(first, second, rectangles=True).reshape(-1, 5)
+    fronts = {frozenset(map(tuple, moocore.filter_dominated(result.values))) for result in pair["result"]}
+    # When every run has the same front there is no rectangle, which moocore cannot return.
+    rectangles = moocore.eafdiff(first, second, rectangles=True) if len(fronts) > 1 else np.empty((0, 5))
     frame = pd.DataFrame(rectangles, columns=["x0", "y0", "x1", "y1", "difference"])
     return frame.assign(difference=frame["difference"] / seeds)
 

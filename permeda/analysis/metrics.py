@@ -27,6 +27,7 @@ METRICS = {
     "rank": Metric("Mean rank", "lower", ".2f", (1, inf)),
     "win": Metric("Wins", "higher", ".0%", (0, 1)),
     "hv": Metric("Hypervolume", "higher"),
+    "hv_approx": Metric("Hypervolume (approximate)", "higher"),
     "igd_plus": Metric("IGD+", "lower"),
     "convergence": Metric("Distance to front", "lower"),
     "nd_ratio": Metric("Share on front", "higher", bounds=(0, 1)),

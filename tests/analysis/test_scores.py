@@ -1,3 +1,6 @@
+import tracemalloc
+
+import moocore
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +9,9 @@ from pymoo.indicators.hv import HV
 from pymoo.indicators.igd_plus import IGDPlus
 from scipy import stats
 
+import permeda
 from permeda import analysis
+from permeda.analysis.metrics import describe
 from permeda.errors import InputError
 
 PAIR = "makespan+flow_time"
@@ -120,3 +125,54 @@ def test_fronts_and_attainment_match_a_count_over_seeds(row):
     for x, y in lattice + 0.5:
         inside = boxes.query("x0 < @x < x1 and y0 < @y < y1")["difference"].sum()
         assert inside == pytest.approx(share("A", (x, y)) - share("B", (x, y)))
+
+
+def many(row, objectives, points):
+    rng, name = np.random.default_rng(4), "+".join(f"f{i}" for i in range(objectives))
+    return pd.DataFrame([row(m, rng.dirichlet(np.ones(objectives), points), objective=name) for m in "AB"])
+
+
+@pytest.mark.parametrize("score", [analysis.pareto_scores, analysis.union_scores])
+def test_a_costly_hypervolume_is_approximated_and_named_so(row, score):
+    runs = many(row, 6, 330)
+    scores = score(runs.assign(hv=0.0))
+    pool = np.concatenate([result.values for result in runs["result"]])
+    exact = moocore.hypervolume((pool[:330] - pool.min(0)) / np.ptp(pool, axis=0), ref=1.1)
+    assert "hv" not in scores
+    assert scores["hv_approx"][0] == pytest.approx(exact, rel=0.005)
+    assert scores["hv_approx"].equals(score(runs)["hv_approx"])
+    assert "approximate" in describe(analysis.summarise(scores, "hv_approx")["metric"][0]).title
+    assert "hv" in score(many(row, 6, 20))
+    with pytest.raises(InputError, match="at most 31 objectives"):
+        score(many(row, 32, 3))
+
+
+def test_block_scores_need_no_table_of_all_distances(row):
+    runs = many(row, 10, 2000)
+    analysis.block_scores(many(row, 10, 2))
+    tracemalloc.start()
+    scores = analysis.block_scores(runs)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10 * 2**20
+    assert scores["nd_ratio"].tolist() == [1, 1]
+
+
+def test_attainment_refuses_what_it_cannot_compute(row):
+    with pytest.raises(InputError, match="two or three objectives, not 4"):
+        analysis.attainment(many(row, 4, 5))
+    with pytest.raises(InputError, match="from 0 to 100"):
+        analysis.attainment(many(row, 2, 5), percentile=150)
+
+
+def test_identical_fronts_differ_nowhere(row):
+    runs = pd.DataFrame([row(m, [[1, 3], [2, 2]], objective=PAIR, seed=s) for m in "AB" for s in (1, 2)])
+    boxes = analysis.attainment_difference(runs, "A", "B")
+    assert boxes.empty and list(boxes) == ["x0", "y0", "x1", "y1", "difference"]
+
+
+def test_a_curve_starts_when_neh_has_a_whole_order():
+    runs = permeda.experiment("NEH", "ta001", population=10, generations=40, jobs=1, store=False)
+    curve = analysis.curves(runs, "value")
+    assert set(curve["value"]) == {runs["value"][0]}
+    assert curve["generation"].iloc[-1] == 40
