@@ -7,10 +7,10 @@ import click
 @click.argument("sources", nargs=-1, required=True, type=click.Path())
 @click.option("--store", type=click.Path(), help="The store to add to.  [default: outputs/runs]")
 def merge(sources: tuple[str, ...], store: str | None) -> None:
-    """Copy the runs of other stores into this one."""
+    """Copy the runs of other stores into this one, and all that can be read of a damaged store."""
     from permeda.experiments.store import Store
 
     target = Store(store)
     for source in sources:
-        click.echo(f"Added {target.merge(source):,} runs from {source}.")
+        click.echo(target.copy_from(Store(source)))
     click.echo(f"{target.file.parent} holds {len(target):,} runs.")

@@ -1,6 +1,7 @@
 import pickle
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 import permeda
 from permeda.cli.store import merge
 from permeda.errors import InputError
+from permeda.experiments import store
 from permeda.experiments.store import Store, StoreError, checksum
 
 
@@ -126,9 +128,10 @@ def test_a_read_only_store_serves_its_runs(grid, monkeypatch, outcome):
 
 
 def test_the_folder_may_have_spaces_and_accents(grid, monkeypatch):
-    monkeypatch.setenv("PERMEDA_STORE", "mes études #1?")
+    folder = "mes études #1" if sys.platform == "win32" else "mes études #1?"
+    monkeypatch.setenv("PERMEDA_STORE", folder)
     grid()
-    assert len(Store("mes études #1?")) == 3
+    assert len(Store(folder)) == 3
 
 
 def test_merging_adds_what_is_missing_and_mends_what_is_damaged(grid):
@@ -136,8 +139,79 @@ def test_merging_adds_what_is_missing_and_mends_what_is_damaged(grid):
     grid(seeds="2-5", store="other")
     sql("UPDATE runs SET checksum = 0 WHERE seed = 2")
     sql("UPDATE runs SET checksum = 0 WHERE seed = 5", folder="other")
-    assert "Added 2 runs" in CliRunner().invoke(merge, ["other"]).output
+    output = CliRunner().invoke(merge, ["other"]).output
+    assert "Added 2 runs" in output and "1 of its runs could not be read" in output
     assert sorted(Store().runs().dropna().seed) == [1, 2, 3, 4]
-    assert Store().merge("other") == Store().merge(Store()) == 0
+    with pytest.warns(UserWarning, match="1 of its runs"):
+        assert Store().merge("other") == 0
+    assert Store().merge(Store()) == 0
     with pytest.raises(StoreError, match="no store"):
         Store().merge("absent")
+
+
+PAGE = 4096
+
+
+def spoil(file, page):
+    with file.open("r+b") as stream:
+        stream.seek(page * PAGE)
+        stream.write(b"\xff" * PAGE)
+
+
+def leaves(file):
+    """The number of rows on each leaf page of the table, read from SQLite's page headers."""
+    data = file.read_bytes()
+    pages = {page: data[page * PAGE : page * PAGE + 5] for page in range(1, len(data) // PAGE)}
+    return {page: int.from_bytes(head[3:]) for page, head in pages.items() if head[0] == 13}
+
+
+def test_a_damaged_file_of_300_megabytes_is_not_written_into(grid):
+    grid(seeds="1-40")
+    file = Store().file
+    page = min(leaves(file))
+    sql("INSERT INTO runs (key, seed, result) VALUES ('ballast', 1, zeroblob(300000000))")
+    grid(seeds=41)
+    spoil(file, page)
+    before = file.stat().st_mtime_ns
+    with pytest.raises(StoreError, match="damaged"):
+        grid(seeds=42)
+    assert file.stat().st_mtime_ns == before
+    file.unlink()
+
+
+def test_a_large_file_is_checked_again_only_after_a_foreign_write_or_an_hour(grid, monkeypatch):
+    checks = []
+    monkeypatch.setattr(store, "ALWAYS_CHECKED_BYTES", 0)
+    monkeypatch.setattr(store, "RECHECK_SECONDS", 10**12)
+    monkeypatch.setattr(store, "_check_pages", checks.append)
+    for seed in 1, 2, 3:
+        grid(seeds=seed)
+    assert len(checks) == 1
+    sql("INSERT INTO runs (key, seed, result) VALUES ('foreign', 1, zeroblob(9999))")
+    grid(seeds=4)
+    assert len(checks) == 2
+    monkeypatch.setattr(store, "RECHECK_SECONDS", 10**9)
+    grid(seeds=5)
+    assert len(checks) == 3
+
+
+@pytest.mark.parametrize("leaf", [0, 3, -1])
+def test_merging_copies_every_run_around_a_bad_page_and_counts_the_rest(grid, monkeypatch, leaf):
+    monkeypatch.setattr(store, "MERGE_BATCH", 7, raising=False)
+    grid(seeds="1-80", store="other")
+    file = Store("other").file
+    page, lost = list(leaves(file).items())[leaf]
+    spoil(file, page)
+    damaged = file.read_bytes()
+    output = CliRunner().invoke(merge, ["other"]).output
+    assert f"Added {80 - lost} runs" in output and f"{lost} of its runs could not be read" in output
+    assert Store().runs().result.notna().sum() == 80 - lost
+    assert file.read_bytes() == damaged
+
+
+def test_merging_copies_what_is_left_of_a_file_that_was_cut_short(grid):
+    grid(seeds="1-80", store="other")
+    file = Store("other").file
+    file.write_bytes(file.read_bytes()[: 8 * PAGE])
+    with pytest.warns(UserWarning, match="damaged"):
+        assert Store().merge("other") == sum(leaves(file).values()) > 0
