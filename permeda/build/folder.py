@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from permeda.build.project import copy_file
 from permeda.errors import InputError
+from permeda.sharing import patiently, write_whole
 
 MANIFEST = "manifest.json"
 FRONT_PAGE = "site/index.html"
@@ -35,9 +36,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    draft = path.with_suffix(".draft")
-    draft.write_text(json.dumps(content, indent=1, default=str) + "\n", encoding="utf-8")
-    draft.replace(path)
+    write_whole(path, json.dumps(content, indent=1, default=str) + "\n")
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ class BuildFolder:
         write_json(self.ledger, {"files": sorted(written | staged)})
         for file in sorted(staged, key=lambda file: file == MANIFEST):
             (self.path / file).parent.mkdir(parents=True, exist_ok=True)
-            (self.stage / file).replace(self.path / file)
+            patiently((self.stage / file).replace, self.path / file)
         for file in written - staged:
             (self.path / file).unlink(missing_ok=True)
             with suppress(OSError):  # the folder holds other files

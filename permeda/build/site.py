@@ -2,6 +2,7 @@
 
 import html
 import io
+import os
 import re
 from copy import deepcopy
 from pathlib import Path
@@ -16,6 +17,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from permeda.build import BuildError
 from permeda.build.folder import FRONT_PAGE, BuildFolder, notebook_file
 from permeda.build.project import Project, copy_file, copy_folder
+from permeda.sharing import patiently
 
 # Thebe's scripts throw on every page. The others only cost time.
 UNUSED_EXTENSIONS = {"sphinx_thebe", "sphinx_comments", "sphinx_jupyterbook_latex"}
@@ -57,8 +59,8 @@ def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) 
     except SphinxError as error:
         warnings.write(str(error))
     if text := re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue()).strip():
-        raise BuildError(f"The site has faults:\n{text.replace(f'{source}/', '')}")
-    (folder.scratch / "html").rename(site)
+        raise BuildError(f"The site has faults:\n{text.replace(f'{source}{os.sep}', '')}")
+    patiently((folder.scratch / "html").rename, site)
     copy_file(site / f"{project.pages[0]}.html", folder.stage / FRONT_PAGE)
     (site / ".nojekyll").touch()  # else GitHub Pages drops _static/
 

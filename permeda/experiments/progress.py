@@ -10,6 +10,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from permeda.sharing import patiently, write_whole
+
 
 @contextmanager
 def reporting(total: int, show: bool | None) -> Iterator[Callable[[int], None]]:
@@ -24,8 +26,7 @@ def reporting(total: int, show: bool | None) -> Iterator[Callable[[int], None]]:
         if file and time.monotonic() > written + 0.5:
             written = time.monotonic()
             with suppress(OSError):  # A progress bar is no reason to stop.
-                file.with_suffix(".part").write_text(json.dumps({"done": done, "total": total}))
-                file.with_suffix(".part").replace(file)
+                write_whole(file, json.dumps({"done": done, "total": total}))
 
     silent = show is False or bool(file)
     with tqdm(total=total, unit="run", disable=silent, delay=0 if show else 1, smoothing=0.05) as bar:
@@ -34,4 +35,5 @@ def reporting(total: int, show: bool | None) -> Iterator[Callable[[int], None]]:
             yield report
         finally:
             if file:
-                file.unlink(missing_ok=True)
+                with suppress(OSError):
+                    patiently(file.unlink)

@@ -9,13 +9,15 @@ from typing import Any
 import pandas as pd
 
 from permeda.errors import InputError
+from permeda.sharing import patiently
 
 Record = dict[str, Any]
 
 
 def read_records(out: Path, chapters: Iterable[str] | None = None) -> dict[str, Record]:
     """The records under `out`, by chapter: all of them by name, or those of `chapters` in that order."""
-    found = {path.stem: json.loads(path.read_bytes()) for path in sorted((out / "records").glob("*.json"))}
+    paths = sorted((out / "records").glob("*.json"))
+    found = {path.stem: json.loads(patiently(path.read_bytes)) for path in paths}
     return found if chapters is None else {name: found[name] for name in chapters if name in found}
 
 
