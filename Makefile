@@ -1,11 +1,18 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= py
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 
-.PHONY: book test
+.PHONY: book install test
 
 # Options go in ARGS, as in: make book ARGS="--preset quick"
 book: .venv/installed
 	$(BIN)/permeda build $(ARGS)
+
+install: .venv/installed
 
 test: .venv/installed
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ NO_WORKER_SECONDS = 600
 def compute_on_cluster(batcher: Batcher, client: Any) -> Iterator[Finished]:
     """Finished runs as they come. Dask itself gives a lost worker's batches to the others."""
     if not find_spec("distributed"):
-        raise InputError("A cluster needs Dask: pip install 'permeda[dask]'.")
+        raise InputError("A cluster needs Dask: pip install distributed.")
     from distributed import KilledWorker
 
     try:
