@@ -11,9 +11,10 @@ class Result:
 
     Attributes:
         objectives: The names of the columns of `values` and `history`.
-        orders: (points, jobs), the 0-based jobs by position.
+        orders: (points, jobs), the 0-based jobs by position, or a pymoo problem's own items.
         values: (points, objectives), sorted by the first objective.
-        history: (generations, objectives), the best value so far of each objective.
+        history: (generations, objectives), the best value so far of each objective. It is NaN while NEH
+            or iterated greedy has no complete order.
         evaluations: The evaluations spent.
         seconds: The CPU time of the search.
         sources: (points,), the index in `generators` of the generator that found each point.

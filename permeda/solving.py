@@ -13,13 +13,12 @@ from permeda.problems.flowshop import FlowShop
 from permeda.problems.loading import as_problem
 from permeda.problems.problem import Problem
 from permeda.result import Result
-from permeda.search.search import Search, Task
+from permeda.search.search import MAX_POPULATION_CELLS, Search, Task
 from permeda.settings import whole_number
 
 DEFAULT_METHOD = "CARE+"
 MAX_POPULATION = 100_000
 MAX_GENERATIONS = 10_000_000
-MAX_POPULATION_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -84,6 +83,8 @@ def solve(
     seed: int = 42,
     population: int = 100,
     generations: int = 400,
+    *,
+    progress: bool = True,
     **settings: Any,
 ) -> Result:
     """Minimise one or more objectives in at most population x generations evaluations.
@@ -92,6 +93,7 @@ def solve(
         problem: A Taillard name, a path, a `FlowShop`, a `Problem`, or a pymoo problem over permutations.
         method: Anything that `permeda.method` takes.
         objectives: Their names. By default a flow shop's makespan, or all objectives of another problem.
+        progress: Whether a run of more than a second shows a bar and its best value, on stderr.
         settings: Settings of the method; `permeda.method(name).settings` lists them.
     """
-    return start(problem, method, objectives, seed, population, generations, **settings).finish()
+    return start(problem, method, objectives, seed, population, generations, **settings).finish(progress)

@@ -9,9 +9,8 @@ from permeda.errors import InputError
 from permeda.kernels.jit import kernel, lean
 from permeda.kernels.moves import copy_row, reinsert
 from permeda.kernels.random import below, new_stream, uniforms
-from permeda.problems.flowshop import FlowShop
 from permeda.problems.schedule import schedule
-from permeda.search.archive import EVALUATIONS, admit
+from permeda.search.archive import admit
 from permeda.search.search import Algorithm, Search, Task, random_orders
 from permeda.settings import number
 
@@ -53,11 +52,12 @@ class _Annealing(Search):
         super()._observe(orders, values)
         _accept(self._chain, orders, values)
 
-    def _run(self, evaluate: Any) -> None:
-        if isinstance(self.task.problem, FlowShop):  # One order at a time, Python's calls would dominate.
-            _anneal(self._chain, evaluate.args, self.archive.state, self.task.budget)
+    def _step(self, evaluate: Any) -> None:
+        if self.task.problem.compiled:  # One order at a time, Python's calls would dominate.
+            left = self.task.budget - self.evaluations
+            self._pace.stint(_anneal, self._chain, evaluate.args, self.archive.state, left)
         else:
-            super()._run(evaluate)
+            super()._step(evaluate)
 
 
 @kernel
@@ -86,9 +86,9 @@ def _accept(chain: Any, candidate: np.ndarray, values: np.ndarray) -> None:
 
 
 @kernel
-def _anneal(chain: Any, shop: Any, archive: Any, budget: int) -> None:
+def _anneal(chain: Any, shop: Any, archive: Any, left: int, stint: int) -> None:
     source, entered = np.zeros(1, np.int32), np.ones(1, np.bool_)
-    while archive[0][EVALUATIONS] < budget:
+    for _ in range(min(left, stint)):
         candidate = _neighbour(chain)
         values = schedule(*shop, candidate)
         entered[0] = True

@@ -12,7 +12,6 @@ from permeda.careplus.state import BATCH, Batch, Controller, Lineages, Plan, Pro
 from permeda.kernels.jit import kernel
 from permeda.kernels.random import new_stream
 from permeda.kernels.simd import padded
-from permeda.problems.flowshop import FlowShop
 from permeda.problems.schedule import schedule
 from permeda.search.archive import EVALUATIONS, SIZE, admit
 from permeda.search.search import Algorithm, Search, Task, random_orders
@@ -20,6 +19,7 @@ from permeda.settings import choice, number
 
 _MOST_LINEAGES = 200
 _ATTEMPTS = 8
+_ROOM = 8 * BATCH
 # Evaluations per n^2 at which the settings hold as given: 40,000 on 20 jobs.
 _USUAL_EFFORT = 100
 
@@ -160,18 +160,16 @@ class _CarePlusSearch(Search):
             self._plan,
         )
 
-    def _run(self, evaluate: Any) -> None:
-        if not isinstance(self.task.problem, FlowShop):
-            return super()._run(evaluate)
-        if not self.evaluations:
-            orders = self._propose()
-            self._observe(orders, evaluate(orders))
-        while not self.done:  # Eight orders at a time, Python's calls would dominate.
-            self.archive.reserve(len(self.archive.members) + BATCH)
-            _search_shop(evaluate.args, self.archive.state, *self._state)
+    def _step(self, evaluate: Any) -> None:
+        if not (self.task.problem.compiled and self.evaluations):
+            return super()._step(evaluate)
+        if self.archive.counters[SIZE] + BATCH > len(self.archive.members):
+            self.archive.reserve(len(self.archive.members) + _ROOM)
+        # Eight orders at a time, Python's calls would dominate.
+        self._pace.stint(_search_shop, evaluate.args, self.archive.state, *self._state)
 
     def _traces(self) -> dict[str, np.ndarray]:
-        log = self._controller.log
+        log = self._controller.log[: self._rows]
         written = np.maximum.accumulate(np.where(np.isnan(log[:, 0]), 0, np.arange(len(log))))
         return {"share": np.nan_to_num(log[written], nan=1 / len(EXPERTS))}
 
@@ -185,11 +183,13 @@ def _search_shop(
     controller: Controller,
     batch: Batch,
     plan: Plan,
+    stint: int,
 ) -> None:
-    """Run until the budget is spent or the archive needs more room."""
+    """Run until the stint or the budget is spent, or the archive needs more room."""
     counters, _, _, members = archive
     entered = np.empty(BATCH, np.bool_)
-    while counters[EVALUATIONS] < plan.budget and counters[SIZE] + BATCH <= len(members):
+    end = min(counters[EVALUATIONS] + stint, plan.budget)
+    while counters[EVALUATIONS] < end and counters[SIZE] + BATCH <= len(members):
         children = batch.children[: plan.budget - counters[EVALUATIONS]]
         propose(len(children), lineages, proposer, controller.shares, batch, plan)
         values = schedule(*shop, children)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from permeda.problems.flowshop import FlowShop
 
+MOST_NAMES_SHOWN = 12
 IMAGES = (".png", ".svg", ".pdf")
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -24,6 +25,7 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--json", "as_json", is_flag=True, help="Print JSON."),
         click.option("--csv", type=FILE, help="Save the schedule, a row per job and machine."),
         click.option("--plot", type=FILE, help="Draw the Gantt chart or the front: .png, .svg or .pdf."),
+        click.option("--machines", help="The machines of the file to read, as in Cut,Weld,Paint."),
         click.option("--rows", type=click.Choice(["jobs", "machines"]), help="What each row of the file is."),
         click.option("--index", type=click.IntRange(0), help="Which instance of the file, from 0."),
         click.argument("instance"),
@@ -43,23 +45,25 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting of the method; repeatable."
 )
+@click.option("--progress/--no-progress", default=True, help="Show a bar after a second.  [default: show]")
 @shared_options
 def solve(
     instance: str,
     index: int | None,
     rows: Any,
+    machines: str | None,
     plot: Path | None,
     csv: Path | None,
     as_json: bool,
     name: str | None,
     objective: str,
     settings: tuple[str, ...],
+    progress: bool,
     **budget: int,
 ) -> None:
     """Search for the best job order of INSTANCE, a Taillard name or a file."""
     from permeda import solving
     from permeda.methods import method
-    from permeda.problems.loading import load
 
     _check_outputs(instance, plot, csv)
     chosen = method(name or solving.DEFAULT_METHOD)
@@ -67,11 +71,17 @@ def solve(
     for key in changes.keys() - chosen.settings.keys():
         raise unknown(f"setting of {chosen.name}", key, chosen.settings)
     chosen = method(chosen, **changes)
-    shop = load(instance, index=index, rows=rows)
+    shop = _load(instance, index, rows, machines)
     run = solving.Run(problem=shop, method=chosen, objectives=shop.select(objective), **budget)
     if not as_json:
-        click.echo(_size(shop))
-    result = run.execute()
+        click.echo(_as_read(shop))
+    search, interrupted = run.start(), False
+    try:
+        result = search.finish(progress)
+    except KeyboardInterrupt:
+        if not search.has_result:
+            raise
+        result, interrupted = search.result(), True
     solutions = _solutions(shop, result.orders)
     several = len(result.objectives) > 1
     if as_json:
@@ -80,11 +90,13 @@ def solve(
             "objectives": result.objectives,
             **budget,
             "evaluations": result.evaluations,
+            "interrupted": interrupted,
         }
         click.echo(json.dumps(_facts(shop) | facts | ({"front": solutions} if several else solutions[0])))
     else:
         goal = " + ".join(result.objectives)
-        click.echo(f"{chosen.name} on {goal}, seed {run.seed}, {result.evaluations:,} evaluations")
+        spent = f"{'best so far after ' if interrupted else ''}{result.evaluations:,} evaluations"
+        click.echo(f"{chosen.name} on {goal}, seed {run.seed}, {spent}")
         click.echo(_front(solutions) if several else _schedule(shop, solutions[0]))
     _save_csv(csv, shop, result.orders)
     if plot:
@@ -93,6 +105,8 @@ def solve(
         _save_plot(
             plot, plots.front(result, method=chosen.name) if several else plots.gantt(shop, result.orders[0])
         )
+    if interrupted:
+        raise KeyboardInterrupt
 
 
 @click.command()
@@ -102,6 +116,7 @@ def evaluate(
     instance: str,
     index: int | None,
     rows: Any,
+    machines: str | None,
     plot: Path | None,
     csv: Path | None,
     as_json: bool,
@@ -110,14 +125,12 @@ def evaluate(
     """Give the three objectives of one job order on INSTANCE."""
     import numpy as np
 
-    from permeda.problems.loading import load
-
     _check_outputs(instance, plot, csv)
-    shop = load(instance, index=index, rows=rows)
+    shop = _load(instance, index, rows, machines)
     orders = np.array([range(shop.jobs) if order is None else _order(order, shop)])
     (solution,) = _solutions(shop, orders)
     click.echo(
-        json.dumps(_facts(shop) | solution) if as_json else f"{_size(shop)}\n{_schedule(shop, solution)}"
+        json.dumps(_facts(shop) | solution) if as_json else f"{_as_read(shop)}\n{_schedule(shop, solution)}"
     )
     _save_csv(csv, shop, orders)
     if plot:
@@ -183,12 +196,28 @@ def _check_outputs(instance: str, plot: Path | None, csv: Path | None) -> None:
             raise InputError(f"'{path}' is the instance itself. Give the output another name.")
 
 
+def _load(instance: str, index: int | None, rows: Any, machines: str | None) -> "FlowShop":
+    from permeda.problems.loading import load
+
+    return load(instance, index=index, rows=rows)
+
+
 def _facts(shop: "FlowShop") -> dict[str, Any]:
-    return {"instance": shop.name, "jobs": shop.jobs, "machines": shop.machines}
+    return {
+        "instance": shop.name,
+        "jobs": shop.jobs,
+        "machines": shop.machines,
+        "machine_names": shop.machine_names,
+        "left_out": shop.left_out,
+    }
 
 
-def _size(shop: "FlowShop") -> str:
-    return f"{shop.name}: {shop.jobs} jobs x {shop.machines} machines"
+def _as_read(shop: "FlowShop") -> str:
+    names = list(shop.machine_names)
+    if len(names) > MOST_NAMES_SHOWN:
+        names[MOST_NAMES_SHOWN // 2 : -2] = ["..."]
+    size = f"{shop.name}: {shop.jobs} jobs x {shop.machines} machines ({_joined(names, ', ')})"
+    return f"{size}\nLeft out: {'; '.join(shop.left_out)}" if shop.left_out else size
 
 
 def _solutions(shop: "FlowShop", orders: "np.ndarray") -> list[dict[str, Any]]:

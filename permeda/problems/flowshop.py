@@ -9,9 +9,9 @@ import numpy as np
 from permeda.errors import InputError
 from permeda.kernels.simd import LANES, aligned_zeros
 from permeda.problems.problem import MAX_JOBS, Problem, as_orders
-from permeda.problems.schedule import pack, schedule
+from permeda.problems.schedule import COMPUTED, pack, schedule
 
-OBJECTIVES = ("makespan", "flow_time", "idle_time")
+OBJECTIVES = COMPUTED
 MAX_MACHINES = 1000
 
 
@@ -27,6 +27,9 @@ class FlowShop(Problem):
         left_out: What the source held and the shop does not, in phrases such as "column 'Due date'".
     """
 
+    objectives: tuple[str, ...] = OBJECTIVES
+    _computed = COMPUTED
+
     def __init__(
         self,
         times: Any,
@@ -39,21 +42,34 @@ class FlowShop(Problem):
         self.times = self.definition = _checked_times(times)
         self.jobs, self.machines = self.times.shape
         self.name = name or f"{self.jobs}x{self.machines}"
-        self.objectives = OBJECTIVES
         self.best_known = {}
         self.job_names = _names(job_names, self.jobs, "J")
         self.machine_names = _names(machine_names, self.machines, "M")
         self.left_out = tuple(left_out)
         self._packed = pack(self.times)
+        self._sealed = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self._sealed and name in ("job_names", "machine_names"):
+            value = _names(value, self.jobs if name == "job_names" else self.machines, name[0].upper())
+        super().__setattr__(name, value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.times.flags.writeable = False  # A copy of an array is writeable again.
 
     def __repr__(self) -> str:
         return f"<FlowShop {self.name}: {self.jobs} jobs, {self.machines} machines>"
 
     @property
     def default_objectives(self) -> tuple[str, ...]:
-        return OBJECTIVES[:1]
+        return tuple(self.objectives[:1])
 
-    def evaluator(self, objectives: Sequence[str]) -> partial[np.ndarray]:
+    @property
+    def compiled(self) -> bool:
+        return not (self._overrides("evaluate") or self._overrides("evaluator"))
+
+    def _evaluator(self, objectives: Sequence[str]) -> partial[np.ndarray]:
         return _evaluator(self._packed, objectives)
 
     def completions(self, order: Any) -> np.ndarray:
@@ -62,7 +78,7 @@ class FlowShop(Problem):
         found = np.empty(self.times.shape)
         for machine in range(self.machines):
             # The recurrence keeps only its last machine's completions, so cut the shop off after each.
-            evaluate = _evaluator(pack(self.times[:, : machine + 1]), OBJECTIVES)
+            evaluate = _evaluator(pack(self.times[:, : machine + 1]), COMPUTED)
             evaluate(orders)
             _, _, scale, _, finished, _ = evaluate.args
             found[:, machine] = finished[:, 0] / scale
@@ -71,7 +87,7 @@ class FlowShop(Problem):
 
 def _evaluator(packed: tuple[np.ndarray, float, float], objectives: Sequence[str]) -> partial[np.ndarray]:
     times = packed[0]
-    wanted = np.array([OBJECTIVES.index(name) for name in objectives], np.uint32)
+    wanted = np.array([COMPUTED.index(name) for name in objectives], np.uint32)
     scratch = (times.shape[1], LANES)
     # A fresh copy, as a store or a worker may hand back a read-only array, which would compile anew.
     return partial(

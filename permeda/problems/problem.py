@@ -11,6 +11,8 @@ from permeda.settings import whole_number
 
 MAX_JOBS = 5000
 Evaluator = Callable[[np.ndarray], np.ndarray]
+_LABELS = {"name", "best_known", "job_names", "machine_names"}
+_DEFINING = {"definition", "jobs", "vectorized", "first_item", "times", "machines", "left_out"}
 
 
 class Problem:
@@ -22,7 +24,14 @@ class Problem:
         jobs: The length of an order.
         objectives: A name for each number that the function returns.
         name: What tables and charts call the problem; by default the function's name.
+
+    Once it is made, only its labels can change. A subclass may keep attributes of its own, and may override
+    `evaluate`.
     """
+
+    first_item = 0
+    """The number of the first item in the orders that users give and get."""
+    _sealed = False
 
     def __init__(
         self,
@@ -40,6 +49,21 @@ class Problem:
         self.best_known: dict[str, float] = {}
         if not self.objectives or len(set(self.objectives)) < len(self.objectives):
             raise InputError("Give each objective a name of its own.")
+        self._computed = self.objectives
+        self._sealed = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._refuse_change(name)
+        super().__setattr__(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self._refuse_change(name)
+        super().__delattr__(name)
+
+    def _refuse_change(self, name: str) -> None:
+        is_subclass = not type(self).__module__.startswith("permeda.")
+        if self._sealed and name not in _LABELS and (name in _DEFINING or not is_subclass):
+            raise InputError(f"A problem's `{name}` cannot be set once it is made. Make a new problem.")
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}: {self.jobs} items, {', '.join(self.objectives)}>"
@@ -67,24 +91,50 @@ class Problem:
 
     def evaluate(self, orders: Any) -> np.ndarray:
         """Every objective of each order: (k, jobs) gives (k, objectives), and one order gives one row."""
-        values = self.evaluator(self.objectives)(as_orders(orders, self.jobs))
+        checked = as_orders(orders, self.jobs, self.first_item)
+        if self._overrides("evaluate"):  # A subclass is asking for the values that it builds on.
+            values = self._evaluator(self._computed)(checked)
+        else:
+            values = self.evaluator(self.objectives)(checked)
         return values[0] if np.ndim(orders) == 1 else values
+
+    @property
+    def compiled(self) -> bool:
+        """Whether the evaluator is the flow shop's kernel, which other kernels can call."""
+        return False
 
     def evaluator(self, objectives: Sequence[str]) -> Evaluator:
         """A function from valid orders to the values of these objectives. It does not check the orders."""
-        wanted = [self.objectives.index(name) for name in objectives]
+        if self._overrides("evaluate"):
+            return _columns(
+                lambda orders: self.evaluate(orders + self.first_item), self.objectives, objectives
+            )
+        for name in objectives:
+            if name not in self._computed:
+                raise InputError(f"Nothing computes the objective '{name}'. Override `evaluate` to do so.")
+        return self._evaluator(objectives)
 
-        def evaluate(orders: np.ndarray) -> np.ndarray:
-            values = as_values(self._call(orders.astype(np.intp)), len(orders), len(self.objectives))
-            return values.take(wanted, axis=1)
+    def _overrides(self, method: str) -> bool:
+        return getattr(getattr(self, method), "__func__", None) is not getattr(Problem, method)
 
-        return evaluate
+    def _evaluator(self, objectives: Sequence[str]) -> Evaluator:
+        return _columns(self._call, self._computed, objectives)
 
     def _call(self, orders: np.ndarray) -> Any:
         return self.definition(orders) if self.vectorized else [self.definition(order) for order in orders]
 
 
-def as_orders(orders: Any, jobs: int) -> np.ndarray:
+def _columns(function: Callable[[np.ndarray], Any], names: Sequence[str], wanted: Sequence[str]) -> Evaluator:
+    """The wanted ones of the named values that a user's function gives, checked."""
+    columns = [names.index(name) for name in wanted]
+
+    def evaluate(orders: np.ndarray) -> np.ndarray:
+        return as_values(function(orders.astype(np.intp)), len(orders), len(names)).take(columns, axis=1)
+
+    return evaluate
+
+
+def as_orders(orders: Any, jobs: int, first: int = 0) -> np.ndarray:
     """Orders as the kernels take them. Kernels check no index, so anything but permutations is refused."""
     try:
         table = np.atleast_2d(np.asarray(orders))
@@ -94,11 +144,13 @@ def as_orders(orders: Any, jobs: int) -> np.ndarray:
         raise InputError(
             f"Each order must list {jobs} jobs by number, but got shape {table.shape} of {table.dtype}."
         )
-    invalid = (np.sort(table) != np.arange(jobs)).any(axis=1)
+    invalid = (np.sort(table) != np.arange(first, first + jobs)).any(axis=1)
     if invalid.any():
         shown = np.array2string(table[invalid.argmax()], threshold=30)
-        raise InputError(f"An order must hold each of the jobs 0 to {jobs - 1} once, but one is {shown}.")
-    return np.array(table, np.int32, order="C")
+        raise InputError(
+            f"An order must hold each of the jobs {first} to {first + jobs - 1} once, but one is {shown}."
+        )
+    return np.array(table - first if first else table, np.int32, order="C")
 
 
 def as_values(values: Any, orders: int, objectives: int) -> np.ndarray:

@@ -6,6 +6,8 @@ from permeda.errors import InputError
 from permeda.kernels.jit import kernel
 from permeda.kernels.simd import LANES, columns, full, lane, load, maximum, store
 
+# What `schedule` computes, by the numbers in its argument `wanted`.
+COMPUTED = ("makespan", "flow_time", "idle_time")
 _MOST_DECIMALS = 6
 _EXACT_IN_FLOATS = 2**53
 
@@ -79,6 +81,8 @@ def schedule(
                     manned -= arrival + a + b + c
             manned += a + b + c + d
         for column, objective in enumerate(wanted):
+            if objective > 2:
+                raise NotImplementedError("The schedule kernel has no formula for this objective.")
             found = d if objective == 0 else flow if objective == 1 else manned - work
             if length == len(finished):  # Times that no scale makes whole can round idle time below 0.
                 found = maximum(found, 0)

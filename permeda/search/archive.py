@@ -45,8 +45,10 @@ class Archive:
         ascending = np.lexsort(self.values[::-1, : self.counters[SIZE]])
         return self.members[ascending, :-1], self.values.T[ascending], self.members[ascending, -1]
 
-    def best_so_far(self) -> np.ndarray:
-        return np.minimum.accumulate(self.history)
+    def best_so_far(self, rows: int) -> np.ndarray:
+        """NaN until the first complete order, for which NEH needs many evaluations."""
+        best = np.minimum.accumulate(self.history[:rows])
+        return np.where(np.isinf(best), np.nan, best)
 
 
 @lean

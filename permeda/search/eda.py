@@ -13,10 +13,11 @@ from permeda.kernels.random import new_stream
 from permeda.kernels.sorting import sorted_rows
 from permeda.models.holes import punch_scattered, punch_segment
 from permeda.models.model import HOLE
+from permeda.problems.problem import Evaluator
 from permeda.search.allocators import Allocator, Generation, Role
 from permeda.search.guard import sampler
 from permeda.search.population import Population
-from permeda.search.search import Algorithm, Search, Task, random_orders
+from permeda.search.search import LONG_CALL, MAX_POPULATION_CELLS, Algorithm, Search, Task, random_orders
 from permeda.search.tracking import Tracker
 from permeda.settings import choice, number
 
@@ -51,7 +52,15 @@ class Eda(Algorithm):
     population_per_job: int = number(0, 0, 20)
     track: bool = choice(False, True)
 
+    def size(self, task: Task) -> int:
+        return min(self.population_per_job * task.problem.jobs, task.budget) or task.population
+
     def check(self, task: Task) -> None:
+        if self.size(task) * task.problem.jobs > MAX_POPULATION_CELLS:
+            raise InputError(
+                f"population x jobs is limited to {MAX_POPULATION_CELLS:,}, and population_per_job "
+                f"makes the population {self.size(task):,}."
+            )
         for role in self.allocator.roles(task):
             role.model.check(task.problem.jobs)
             if self.template != "none" and not role.model.fills_templates:
@@ -67,7 +76,7 @@ class _Layout(NamedTuple):
     """What follows from one set of quotas."""
 
     quotas: tuple[int, ...]
-    samplers: list[tuple[Callable[[np.ndarray], np.ndarray], np.ndarray]]
+    samplers: list[tuple[Callable[[np.ndarray], np.ndarray], slice]]
     learners: list[tuple[Role, slice | None]]
     contests: np.ndarray
     sources: np.ndarray
@@ -78,8 +87,10 @@ class EdaSearch(Search):
 
     def __init__(self, eda: Eda, task: Task, rng: np.random.Generator) -> None:
         super().__init__(task)
-        jobs = task.problem.jobs
-        size = min(eda.population_per_job * jobs, task.budget) or task.population
+        jobs, size = task.problem.jobs, eda.size(task)
+        # Sampling is quadratic in the jobs, and Pareto ranking in the population.
+        evaluation = task.problem.definition.size if task.problem.compiled else 0
+        self._is_huge = size * (jobs * jobs + size + evaluation) > LONG_CALL
         self._eda, self._generation, self._generations = eda, 0, task.budget // size
         self._allocator = deepcopy(eda.allocator)
         self._roles = [role._replace(model=deepcopy(role.model)) for role in self._allocator.roles(task)]
@@ -121,12 +132,20 @@ class EdaSearch(Search):
             own = self._eda.learning == "own" and len(blocks) > 1
             self._layouts[quotas] = _Layout(
                 quotas,
-                [(self._samplers[k], self._templates[rows]) for k, rows in enumerate(blocks) if quotas[k]],
+                [(self._samplers[k], rows) for k, rows in enumerate(blocks) if quotas[k]],
                 [(role, blocks[k] if own and quotas[k] else None) for k, role in enumerate(self._roles)],
                 self._population.contests(blocks, [role.objective for role in self._roles]),
                 np.arange(len(quotas), dtype=np.int32).repeat(quotas),
             )
         return self._layouts[quotas]
+
+    def _step(self, evaluate: Evaluator) -> None:
+        if self._is_huge:
+            orders = self._patiently(self._propose)
+            self._patiently(self._observe, orders, self._values(evaluate, orders))
+        else:
+            orders = self._propose()
+            self._observe(orders, evaluate(orders))
 
     def _propose(self) -> np.ndarray:
         parents, samplers = self._population.orders, self._layout.samplers
@@ -138,7 +157,7 @@ class EdaSearch(Search):
             punch_segment(parents, self._hole_counts, self._stream, self._templates)
         if len(samplers) == 1:
             return samplers[0][0](self._templates)
-        return np.concatenate([sample(templates) for sample, templates in samplers])
+        return np.concatenate([sample(self._templates[rows]) for sample, rows in samplers])
 
     def _observe(self, children: np.ndarray, values: np.ndarray) -> None:
         quotas, _, learners, contests, sources = self._layout
