@@ -30,7 +30,7 @@ def test_every_method_returns_true_values_of_permutations_on_its_budget(name, jo
         assert [values for (values,) in archive(found)] == result.values.tolist()
         assert result.history.shape == (generations, count)
         assert (result.history[-1] == result.values.min(axis=0)).all()
-        assert (result.history[1:] <= result.history[:-1]).all()
+        assert (np.diff(result.history[~np.isnan(result.history[:, 0])], axis=0) <= 0).all()
         assert 0 < result.evaluations <= population * generations
         assert result.evaluations == population * generations or name in MAY_STOP_SHORT
 

@@ -3,8 +3,11 @@ import pytest
 from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.soo.nonconvex.ga import GA
 from pymoo.core.problem import Problem as PymooProblem
+from pymoo.core.termination import TerminateIfAny
 from pymoo.optimize import minimize
 from pymoo.problems.single.traveling_salesman import TravelingSalesman
+from pymoo.termination.max_gen import MaximumGenerationTermination
+from pymoo.termination.max_time import TimeBasedTermination
 
 import permeda
 from permeda.baselines.genetic import with_permutation_operators
@@ -56,3 +59,62 @@ def test_operators_that_break_permutations_are_an_error():
 def test_constraints_are_refused_and_not_ignored():
     with pytest.raises(permeda.InputError, match="Constraints"):
         permeda.solve(PymooProblem(n_var=4, n_ieq_constr=1))
+
+
+def test_without_a_termination_the_whole_budget_is_spent():
+    found = minimize(Problem("ta011"), Algorithm(generations=60), seed=1)
+    assert found.algorithm.evaluator.n_eval == 6000
+    assert found.F.tolist() == permeda.solve("ta011", seed=1, generations=60).values[0].tolist()
+
+
+@pytest.mark.parametrize("name", ["CARE+", "SA", "NB-COIN", "GM-EDA published", "GA"])
+def test_a_generation_is_one_population_of_evaluations(name, capsys):
+    termination = TerminateIfAny(MaximumGenerationTermination(8), TimeBasedTermination(600))
+    calls = []
+    found = minimize(
+        Problem("ta001"),
+        Algorithm(name, population=25),
+        termination,
+        seed=1,
+        save_history=True,
+        verbose=True,
+        callback=lambda algorithm: calls.append((algorithm.n_gen, algorithm.evaluator.n_eval)),
+    )
+    assert calls == [(generation, 25 * generation) for generation in range(1, 9)]
+    assert [len(past.pop) for past in found.history] == [25] * 8
+    ours = permeda.solve("ta001", name, seed=1, population=25, generations=8)
+    assert [past.opt[0].F[0] for past in found.history] == ours.history[:, 0].tolist()
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[3:]] == list("12345678")
+
+
+def test_individuals_told_in_another_order_are_refused():
+    algorithm = Algorithm("NB-COIN").setup(Problem("ta001"), seed=1)
+    asked = algorithm.ask()
+    algorithm.evaluator.eval(algorithm.problem, asked)
+    with pytest.raises(permeda.InputError, match="unchanged"):
+        algorithm.tell(infills=asked[::-1])
+
+
+class FromOne(PymooProblem):
+    """Best when the items 1 to 5 are in order."""
+
+    def __init__(self):
+        super().__init__(n_var=5, xl=1, xu=5, vtype=int)
+
+    def _evaluate(self, orders, out, *args, **kwargs):
+        out["F"] = np.abs(orders - np.arange(1, 6)).sum(axis=1)
+
+
+def test_a_problem_over_one_to_n_is_solved_on_its_own_items():
+    ours = permeda.solve(FromOne(), population=20, generations=20)
+    theirs = minimize(FromOne(), Algorithm(population=20, generations=20), seed=1)
+    assert ours.orders[0].tolist() == theirs.X.tolist() == [1, 2, 3, 4, 5]
+    assert ours.values[0, 0] == theirs.F[0] == 0
+
+
+@pytest.mark.parametrize(
+    "space", [{"xl": 0, "xu": 4, "vtype": float}, {"xl": 0, "xu": 1}, {"xl": -5, "xu": 5, "vtype": int}]
+)
+def test_a_problem_that_is_not_over_permutations_is_refused(space):
+    with pytest.raises(permeda.InputError, match="not a problem over permutations"):
+        permeda.solve(PymooProblem(n_var=5, **space))

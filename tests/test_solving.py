@@ -45,6 +45,9 @@ def test_a_misuse_of_ask_and_tell_is_refused_and_loses_nothing():
     with pytest.raises(permeda.InputError, match="no result"):
         search.result()
     search.ask()[:] = 0
+    with pytest.raises(permeda.InputError, match="changed"):
+        search.tell(np.ones(100))
+    search.ask()
     for values in np.ones(99), np.ones((100, 2)), np.full(100, np.nan):
         with pytest.raises(permeda.InputError, match="objective value"):
             search.tell(values)

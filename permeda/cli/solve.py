@@ -64,6 +64,7 @@ def solve(
     """Search for the best job order of INSTANCE, a Taillard name or a file."""
     from permeda import solving
     from permeda.methods import method
+    from permeda.problems.loading import load
 
     _check_outputs(instance, plot, csv)
     chosen = method(name or solving.DEFAULT_METHOD)
@@ -71,7 +72,7 @@ def solve(
     for key in changes.keys() - chosen.settings.keys():
         raise unknown(f"setting of {chosen.name}", key, chosen.settings)
     chosen = method(chosen, **changes)
-    shop = _load(instance, index, rows, machines)
+    shop = load(instance, index, rows, machines)
     run = solving.Run(problem=shop, method=chosen, objectives=shop.select(objective), **budget)
     if not as_json:
         click.echo(_as_read(shop))
@@ -125,8 +126,10 @@ def evaluate(
     """Give the three objectives of one job order on INSTANCE."""
     import numpy as np
 
+    from permeda.problems.loading import load
+
     _check_outputs(instance, plot, csv)
-    shop = _load(instance, index, rows, machines)
+    shop = load(instance, index, rows, machines)
     orders = np.array([range(shop.jobs) if order is None else _order(order, shop)])
     (solution,) = _solutions(shop, orders)
     click.echo(
@@ -194,12 +197,6 @@ def _check_outputs(instance: str, plot: Path | None, csv: Path | None) -> None:
             raise InputError(f"Cannot write '{path}': there is no folder '{path.parent}'.")
         if path.exists() and source.exists() and path.samefile(source):
             raise InputError(f"'{path}' is the instance itself. Give the output another name.")
-
-
-def _load(instance: str, index: int | None, rows: Any, machines: str | None) -> "FlowShop":
-    from permeda.problems.loading import load
-
-    return load(instance, index=index, rows=rows)
 
 
 def _facts(shop: "FlowShop") -> dict[str, Any]:

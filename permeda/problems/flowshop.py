@@ -23,10 +23,15 @@ class FlowShop(Problem):
     that machines wait between their first start and their last completion.
 
     Args:
-        times: The processing times p, a row for each job and a column for each machine.
+        times: The processing times p, a row for each job and a column for each machine. A pandas
+            DataFrame with named columns is read as a file's table is, so that its labels give the names.
         left_out: What the source held and the shop does not, in phrases such as "column 'Due date'".
     """
 
+    times: np.ndarray
+    job_names: tuple[str, ...]
+    machine_names: tuple[str, ...]
+    left_out: tuple[str, ...]
     objectives: tuple[str, ...] = OBJECTIVES
     _computed = COMPUTED
 
@@ -39,6 +44,13 @@ class FlowShop(Problem):
         *,
         left_out: Sequence[str] = (),
     ) -> None:
+        if any(isinstance(label, str) for label in getattr(times, "columns", ())):
+            from permeda.problems.files import read_frame
+
+            read = read_frame(times)
+            times, left_out = read.times, (*read.left_out, *left_out)
+            job_names = read.job_names if job_names is None else job_names
+            machine_names = read.machine_names if machine_names is None else machine_names
         self.times = self.definition = _checked_times(times)
         self.jobs, self.machines = self.times.shape
         self.name = name or f"{self.jobs}x{self.machines}"

@@ -7,7 +7,7 @@ import pytest
 
 import permeda
 
-from ..oracles import assert_follows, normalised, objectives, random_shop, told_problem
+from ..oracles import assert_follows, assert_same, normalised, objectives, random_shop, told_problem
 
 OBJECTIVES = ["makespan", "flow_time", "idle_time"]
 
@@ -102,3 +102,35 @@ def test_greedy_methods_need_a_flow_shop_and_their_own_loop(name):
         permeda.solve(told_problem(5), name)
     with pytest.raises(permeda.InputError, match="ask and tell"):
         permeda.start("ta001", name).ask()
+
+
+def test_the_history_of_neh_has_no_number_before_its_first_complete_order():
+    history = permeda.solve("ta001", "NEH", generations=3).history[:, 0]
+    assert np.isnan(history[0])
+    assert np.isfinite(history[1:]).all()
+
+
+def test_iterated_greedy_draws_its_rounds_in_blocks(monkeypatch):
+    monkeypatch.setattr("permeda.baselines.greedy._PICKS_AT_ONCE", 12)
+    assert permeda.solve("ta011", "IG").evaluations == 40_000 - (40_000 - 210) % (17 + 18 + 19 + 20)
+
+
+def test_the_largest_population_works_in_the_ga_and_is_refused_by_nsga2():
+    orders = permeda.start("ta001", "GA", population=100_000).ask()
+    assert len(np.unique(orders, axis=0)) == 100_000
+    with pytest.raises(permeda.InputError, match="at most 10,000"):
+        permeda.start("ta001", "NSGA-II", population=100_000)
+
+
+@pytest.mark.parametrize(("name", "wanted"), [("NSGA-II", "makespan+flow_time"), ("GA", "makespan")])
+def test_pymoos_methods_do_not_depend_on_how_a_sort_orders_ties(name, wanted, monkeypatch):
+    argsort = np.argsort
+
+    def ties_reversed(keys, axis=-1, kind=None):
+        if kind in ("stable", "mergesort"):
+            return argsort(keys, axis, kind)
+        return np.shape(keys)[axis] - 1 - argsort(np.flip(keys, axis), axis, "stable")
+
+    usual = permeda.solve("ta011", name, wanted, population=30, generations=15)
+    monkeypatch.setattr(np, "argsort", ties_reversed)
+    assert_same(permeda.solve("ta011", name, wanted, population=30, generations=15), usual)

@@ -97,3 +97,14 @@ def test_the_instance_is_not_overwritten_when_named_with_brackets(shop):
 def test_methods_lists_names_and_one_methods_settings():
     assert "RK-EDA" in call("methods").stdout
     assert "pareto_survival=dominance" in call("methods", "coin/wt").stdout
+
+
+@pytest.mark.parametrize("command", [["evaluate"], ["solve", *SMALL]], ids=lambda command: command[0])
+def test_the_machines_read_and_what_was_left_out_are_shown(command, shop, monkeypatch):
+    assert "1 machines (drill)" in call(*command, shop, "--machines", "drill").stdout
+    assert "(M1, M2, M3, M4, M5, M6, ..., M19, M20)" in call(*command, "ta021").stdout
+    read = permeda.FlowShop([[1, 2]], machine_names=["saw", "drill"], left_out=["column 'Notes'"])
+    monkeypatch.setattr("permeda.problems.loading.load", lambda *_: read)
+    assert "Left out: column 'Notes'" in call(*command, shop).stdout
+    answer = json.loads(call(*command, shop, "--json").stdout)
+    assert (answer["machine_names"], answer["left_out"]) == (["saw", "drill"], ["column 'Notes'"])

@@ -2,6 +2,7 @@ import hashlib
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pymoo.problems.single.flowshop_scheduling import FlowshopScheduling
@@ -123,3 +124,14 @@ def test_taillard_names_ignore_case_and_padding_and_end_at_120():
     assert permeda.load("TA7").name == "ta007"
     with pytest.raises(permeda.InputError, match="Did you mean"):
         permeda.load("ta121")
+
+
+def test_a_frame_gives_its_names():
+    shop = permeda.FlowShop(pd.DataFrame({"Job": [7, 9], "Cut": [4, 2], "Weld": [1, 3]}))
+    assert (shop.job_names, shop.machine_names) == (("7", "9"), ("Cut", "Weld"))
+    assert shop.times.tolist() == [[4, 1], [2, 3]]
+
+
+@pytest.mark.parametrize("times", [[[4, 1, 7], [2, 3, 5]], [[1, 5], [2, 9], [3, 4]]])
+def test_a_frame_without_labels_is_all_times(times):
+    assert permeda.FlowShop(pd.DataFrame(times)).times.tolist() == times
