@@ -145,7 +145,7 @@ def test_a_file_whose_name_ends_in_brackets_is_itself(tmp_path):
         (BARE.replace("5,3,6", "5,,6"), "line 1: .*missing"),
         (BARE + "23,16,19\n", "sum of the others"),
         ("1,5\n2,7\n3,4\n", "job numbers or times"),
-        ("Job,Machine,Time\n1,1,5\n1,2,3\n2,1,4\n2,2,6\n", "row per operation"),
+        ("A,B,C\n1,1,5\n1,2,3\n2,1,4\n2,2,6\n", "row per operation"),
         ("4 3\n" + BY_JOB.replace("2 8 6", "2 8"), "line 3: found 2 values"),
         ("4 3\n" + BY_JOB.replace("8", "x"), "line 3: 'x'"),
         ("4 3\n" + BY_JOB[:-6], "line 1: .*4 rows, but 3"),

@@ -1,13 +1,18 @@
-"""Flow shops from the files that researchers hold. A file that could be read in two ways is refused."""
+"""Flow shops from the files that researchers hold. A file that could be read in two ways is refused.
 
+Each layout has a module whose `find` lists the instances that it sees, and nothing for another layout.
+"""
+
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from permeda.errors import InputError, unknown
-from permeda.problems.files.cells import Line, read_sheets
-from permeda.problems.files.sized import read_sized, split_sized
-from permeda.problems.files.tables import read_table
+from permeda.problems.files import cells, jsons, keyed, pairs, sized, tables
+from permeda.problems.files.cells import Line
+from permeda.problems.files.labels import role
+from permeda.problems.files.reading import Instance, Reading
 from permeda.problems.flowshop import FlowShop
 
 
@@ -17,24 +22,21 @@ def read_instance(
     rows: str | None = None,
     machines: list[str] | None = None,
 ) -> FlowShop:
-    """Read a Taillard, OR-Library, VRF, "n m" matrix, CSV or Excel file.
-
-    Args:
-        path: The file.
-        index: Which instance or sheet, from 0, if the file holds several.
-        rows: "jobs" or "machines", for a file that does not say which its rows are.
-    """
+    """The flow shop in a file. `permeda.load` describes the arguments."""
     if rows not in (None, "jobs", "machines"):
         raise unknown("value of rows", rows, ("jobs", "machines"))
     file = Path(path).expanduser()
     try:
-        shop = _read(file, index, rows)
-        if machines is None:
-            return shop
-        for label in set(machines) - set(shop.machine_names):
-            raise unknown("machine", label, shop.machine_names)
-        places = [shop.machine_names.index(label) for label in machines]
-        return FlowShop(shop.times[:, places], shop.name, shop.job_names, machines)
+        found = _instances(file)
+        choice = f"--index (index= in Python, or as in {file.name}[0]), from 0 to {len(found) - 1}"
+        if not found:
+            raise InputError("the file holds no processing times.")
+        if index is None and len(found) > 1:
+            raise InputError(f"the file holds {len(found)} instances. Choose one with {choice}.")
+        if index is not None and index not in range(len(found)):
+            raise InputError(f"there is no instance {index!r}. Give {choice}.")
+        stem = cells.unzipped(file).stem
+        return found[int(index or 0)](Reading(f"{stem}[{index}]" if len(found) > 1 else stem, rows, machines))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except OSError as error:
@@ -42,24 +44,36 @@ def read_instance(
 
 
 def read_frame(frame: Any) -> FlowShop:
-    """The flow shop in a pandas DataFrame with a row per job."""
-    frame = frame.reset_index() if frame.index.name else frame
-    rows = [frame.columns, *frame.itertuples(index=False)]
-    return read_table([Line(number, list(map(str, row))) for number, row in enumerate(rows, 1)], "jobs", "")
+    """The flow shop in a pandas DataFrame with a row per job. Errors count its header as line 1."""
+    if frame.index.nlevels > 1:
+        frame = frame.reset_index()
+    labels = list(frame.columns)
+    if labels == list(range(len(labels))):
+        labels = [""] * len(labels)
+    indexed = frame.index.name is not None or frame.index.dtype.kind not in "iu"
+    if indexed:
+        heading = str(frame.index.name)
+        labels.insert(0, heading if role(heading).endswith(" heading") else "Job")
+    header = Line(1, [str(label).strip() for label in labels])
+    body = cells.lines_of(enumerate(frame.itertuples(index=indexed, name=None), 2))
+    return tables.read_table(header, body, Reading(rows="jobs"))
 
 
-def _read(file: Path, index: int | None, rows: str | None) -> FlowShop:
-    found: list[tuple[list[Line], bool]] = []
-    for sheet in read_sheets(file):
-        if any(line.numbers for line in sheet):
-            found += [(block, True) for block in split_sized(sheet)] or [(sheet, False)]
-    if not found:
-        raise InputError("the file holds no processing times.")
-    choice = f"--index (index= in Python, or as in {file.name}[0]), from 0 to {len(found) - 1}"
-    if index is None and len(found) > 1:
-        raise InputError(f"the file holds {len(found)} instances. Choose one with {choice}.")
-    if index is not None and index not in range(len(found)):
-        raise InputError(f"there is no instance {index!r}. Give {choice}.")
-    lines, sized = found[int(index or 0)]
-    name = f"{file.stem}[{index}]" if len(found) > 1 else file.stem
-    return (read_sized if sized else read_table)(lines, rows, name)
+def _instances(file: Path) -> list[Instance]:
+    data = cells.read_bytes(file)
+    suffix = cells.unzipped(file).suffix.lower()
+    if suffix in (".xls", ".ods"):
+        raise InputError("save this workbook as .xlsx or CSV.")
+    if suffix in (".xlsx", ".xlsm"):
+        return [instance for sheet in cells.workbook(data) for instance in _in_sheet(sheet)]
+    text = cells.decode(data)
+    return jsons.find(text) or keyed.find(text) or _in_sheet(cells.split_text(text))
+
+
+def _in_sheet(sheet: list[Line]) -> list[Instance]:
+    if any(line.numbers for line in sheet):
+        return sized.find(sheet) or pairs.find(sheet) or [partial(tables.read_sheet, sheet)]
+    for line in sheet:
+        if sum(bool(cells.is_clock(cell)) for cell in line.cells) > 1:
+            raise line.error(cells.CLOCK_TIMES)
+    return []

@@ -1,9 +1,11 @@
 """A file as numbered lines of cells, and a cell as a processing time."""
 
 import csv
+import gzip
 import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,19 +17,29 @@ from permeda.errors import InputError
 
 MAX_BYTES = 64 * 2**20
 MAX_CELLS = 11_000_000
+CLOCK_TIMES = "times such as h:mm:ss are not read. Write them as plain numbers of one unit, such as minutes."
 
 is_number = re.compile(r"[-+\N{MINUS SIGN}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?").fullmatch
 is_missing = re.compile(r"|[-?.]+|n/?a|nan|null|none|-?inf(inity)?|#\S+[!?]|#n/a", re.I).fullmatch
-_COMMENT = re.compile(r"\s*(#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|%|```|sep=.$)")
+is_clock = re.compile(r"(\d+ days?,? )?\d+:\d\d(:\d\d([.,]\d+)?)?").fullmatch
+is_date = re.compile(
+    r"(\d{1,4}([-/.])\d\d?\2\d{1,4}|\d\d?[-. ]+[^\W\d]{3,9}[-. ]+\d{2,4}|\d{4}年.*)([ T]\d.*)?"
+).fullmatch
+is_comment = re.compile(r"\s*(#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//|%|```|sep=.$)").match
 _JOINED_NUMBERS = re.compile(r"\d[\s,;|]+[-.]?\d")
 
 
 @dataclass(frozen=True)
 class Line:
-    """The cells of one line, and its number in the file."""
+    """The cells of one line, and its number in the file. A comment is one cell."""
 
     number: int
     cells: list[str]
+    comment: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.filled)
 
     @cached_property
     def filled(self) -> list[str]:
@@ -37,16 +49,27 @@ class Line:
     def numbers(self) -> list[str]:
         return [cell for cell in self.cells if is_number(cell)]
 
+    def times(self) -> list[float]:
+        """The values from the first to the last: an empty cell between them is a missing time."""
+        filled = [place for place, cell in enumerate(self.cells) if cell]
+        return [parse_time(cell, self.number) for cell in self.cells[filled[0] : filled[-1] + 1]]
+
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
+
+
+def as_number(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
 
 
 def parse_time(cell: str, line: int) -> float:
     """The processing time in a cell of the given line."""
     if not is_number(cell):
+        if is_clock(cell):
+            raise InputError(f"line {line}: {CLOCK_TIMES}")
         cause = f"'{cell[:40]}' is not a number" if cell else "a processing time is missing"
         raise InputError(f"line {line}: {cause}.")
-    time = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    time = as_number(cell)
     if not 0 <= time < float("inf"):
         raise InputError(f"line {line}: the time {cell[:40]} is {'negative' if time < 0 else 'too large'}.")
     return time
@@ -54,45 +77,35 @@ def parse_time(cell: str, line: int) -> float:
 
 def counts_up(cells: list[str]) -> bool:
     """Whether the cells read 0, 1, 2, ... or 1, 2, 3, ..."""
-    values = [
-        float(cell.replace(",", ".")) if cell[:1].isdigit() and is_number(cell) else -1 for cell in cells
-    ]
+    values = [as_number(cell) if is_number(cell) else -1 for cell in cells]
     return any(values == list(range(first, first + len(cells))) for first in (0, 1))
 
 
-def unknown_rows(rows: int, columns: int) -> InputError:
-    return InputError(
-        f"nothing says whether the {rows} rows of {columns} times are jobs or machines. "
-        "Give --rows jobs or --rows machines (rows= in Python, or [jobs] after the path)."
-    )
+def unzipped(file: Path) -> Path:
+    """The file's name without a final .gz."""
+    return file.with_suffix("") if file.suffix.lower() == ".gz" else file
 
 
-def agreed_rows(stated: str, asked: str | None) -> str:
-    """What the file states that its rows are, unless the user says otherwise."""
-    if asked not in (None, stated):
-        raise InputError(f"the file's labels or layout say that its rows are {stated}, not {asked}.")
-    return stated
-
-
-def read_sheets(file: Path) -> list[list[Line]]:
-    """The non-empty lines of a text file, or of each sheet of a workbook."""
-    with file.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
+def read_bytes(file: Path) -> bytes:
+    try:
+        with file.open("rb") if unzipped(file) == file else gzip.open(file) as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip file cannot be read: {error}.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_BYTES // 2**20} MB.")
-    if file.suffix.lower() in (".xls", ".ods"):
-        raise InputError("save this workbook as .xlsx or CSV.")
-    return _workbook(data) if file.suffix.lower() in (".xlsx", ".xlsm") else [_text(data)]
+    return data
 
 
-def _workbook(data: bytes) -> list[list[Line]]:
+def workbook(data: bytes) -> list[list[Line]]:
+    """The non-empty lines of each sheet."""
     from openpyxl import load_workbook
 
     try:
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some writers state too small a range.
-        sheets = [_lines(enumerate(sheet.values, 1)) for sheet in book.worksheets]
+        sheets = [lines_of(enumerate(sheet.values, 1)) for sheet in book.worksheets]
     except Exception as error:  # A damaged workbook fails in the zip, XML or cell layer.
         raise InputError(f"the workbook cannot be read: {error}") from None
     for lines in sheets:
@@ -100,16 +113,25 @@ def _workbook(data: bytes) -> list[list[Line]]:
     return sheets
 
 
-def _text(data: bytes) -> list[Line]:
+def decode(data: bytes) -> str:
     text = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1).best()
     if text is None or "\0" in str(text):
         raise InputError("this is not plain text. Save it as UTF-8 text, or as .xlsx.")
-    source = ["" if _COMMENT.match(line) else line for line in io.StringIO(str(text), newline=None)]
+    return io.StringIO(str(text), newline=None).read()
+
+
+def split_text(text: str) -> list[Line]:
+    """The non-empty lines of a text, split at the separator that fits it best."""
+    source = list(io.StringIO(text))
+    comments = [Line(at, [line.strip()], True) for at, line in enumerate(source, 1) if is_comment(line)]
+    source = ["" if is_comment(line) else line for line in source]
     sample = [line[:400] for line in source if line.strip()][:200]
-    separator = min("\t;|, ", key=lambda candidate: _misfit(_lines(_split(sample, candidate, strict=False))))
-    lines = _lines(_split(source, separator, strict=True))
+    separator = min(
+        "\t;|, ", key=lambda candidate: _misfit(lines_of(_split(sample, candidate, strict=False)))
+    )
+    lines = lines_of(_split(source, separator, strict=True))
     _refuse_thousands(lines, ",." if separator == ";" else ",")
-    return lines
+    return sorted(lines + comments, key=lambda line: line.number)
 
 
 def _split(source: list[str], separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -134,12 +156,12 @@ def _split(source: list[str], separator: str, strict: bool) -> Iterator[tuple[in
 def _misfit(lines: list[Line]) -> tuple[int, int]:
     """The right separator leaves no numbers joined, and splits the most lines."""
     joined = (_JOINED_NUMBERS.findall(cell) for line in lines for cell in line.cells if not is_number(cell))
-    return sum(map(len, joined)), -sum(
-        len(line.cells) > 1 and len(line.numbers) * 2 >= len(line.filled) for line in lines
-    )
+    split = [line for line in lines if line.numbers and len(line.cells) > 1]
+    return sum(map(len, joined)), -len(split)
 
 
-def _lines(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Line]:
+def lines_of(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Line]:
+    """Numbered rows of any values as lines of text cells, without empty rows and rules."""
     lines, count = [], 0
     for number, row in rows:
         cells = ["" if cell is None else unicodedata.normalize("NFC", str(cell)).strip() for cell in row]
