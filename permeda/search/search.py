@@ -56,6 +56,7 @@ class Search:
         self._asked: np.ndarray | None = None
         self._handed_out: list[np.ndarray] = []
         self._pace = Pace()
+        self._refresh: Callable[[], None] | None = None
         self._interrupted = False
         self._started = running_time()
 
@@ -111,14 +112,16 @@ class Search:
             self.ask()
             self.tell(evaluate(self._asked))
         try:
-            with progress_bar(self.task.budget, self._status, progress) as refresh:
-                self._run(evaluate, refresh)
+            with progress_bar(self.task.budget, self._status, progress) as self._refresh:
+                self._run(evaluate)
         except (KeyboardInterrupt, SystemError) as error:
             if not is_interrupt(error):
                 raise
             self._interrupted = True
             self._salvage(evaluate)
             raise KeyboardInterrupt from None
+        finally:
+            self._refresh = None
         return self.result()
 
     @property
@@ -157,11 +160,11 @@ class Search:
         best = zip(self.task.objectives, self.archive.values.min(axis=1), strict=True)
         return self.evaluations, "best " + ", ".join(f"{name} {value:.12g}" for name, value in best)
 
-    def _run(self, evaluate: Evaluator, refresh: Callable[[], None] | None = None) -> None:
+    def _run(self, evaluate: Evaluator) -> None:
         while not self.done:
             self._step(evaluate)
-            if refresh:
-                refresh()
+            if self._refresh:
+                self._refresh()
 
     def _step(self, evaluate: Evaluator) -> None:
         """A part of the run that is short, or that Ctrl-C can end."""
@@ -182,7 +185,7 @@ class Search:
             return function(*args), running_time() - began
 
         began = running_time()
-        value, seconds = on_a_thread(timed)
+        value, seconds = on_a_thread(timed, self._refresh)
         self._started += running_time() - began - seconds
         return value
 

@@ -31,7 +31,7 @@ class Pace:
         self._evaluations = min(max(16, int(self._evaluations * growth)), 10**7)
 
 
-def on_a_thread(function: Callable[[], Any]) -> Any:
+def on_a_thread(function: Callable[[], Any], meanwhile: Callable[[], None] | None) -> Any:
     """Call a function. Ctrl-C ends the wait at once, and leaves the call to end by itself."""
     outcome: Future[Any] = Future()
 
@@ -42,8 +42,9 @@ def on_a_thread(function: Callable[[], Any]) -> Any:
             outcome.set_exception(error)
 
     threading.Thread(target=work, daemon=True).start()  # An executor's thread would hold up the exit.
-    while not outcome.done():
-        wait([outcome], _STINT_SECONDS)  # On Windows, Ctrl-C does not end a wait without a limit.
+    while not wait([outcome], _STINT_SECONDS).done:  # On Windows, Ctrl-C does not end an endless wait.
+        if meanwhile:
+            meanwhile()
     return outcome.result()
 
 
