@@ -52,7 +52,7 @@ def _manifest(
     project: Project, plans: list[Plan], overrides: Overrides, folder: BuildFolder
 ) -> dict[str, Any]:
     """Describe the build, staging the chapters that it keeps. Each keeps the account of its own making."""
-    from permeda.experiments.fingerprint import code_fingerprint
+    from permeda.experiments.library import code_fingerprint
 
     origin = {
         "preset": overrides.preset,

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from permeda.errors import InputError
+from permeda.experiments import behaviour
 from permeda.experiments.encoding import encode
 from permeda.experiments.fingerprint import is_users
 from permeda.experiments.library import digests
@@ -26,14 +27,39 @@ BATCH_SECONDS = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """A checked run that stands for all of its seeds, and its key in the store."""
+    """A checked run that stands for all of its seeds.
+
+    Attributes:
+        instance: What tables call its problem.
+        key: Its key in the store.
+        problem_does, method_does: Digests of their behaviour, unless they are the library's own.
+    """
 
     run: Run
+    instance: str
     key: str
+    problem_does: str | None = None
+    method_does: str | None = None
+
+
+class NotPortable(InputError):
+    """Workers cannot compute what this process would."""
 
 
 Task = tuple[Cell, int]
 Finished = list[tuple[Task, bytes]]
+
+
+class Parcel(NamedTuple):
+    """A cell on its way to a worker."""
+
+    problem: bytes
+    method: bytes
+    objectives: tuple[str, ...]
+    population: int
+    generations: int
+    problem_does: str | None
+    method_does: str | None
 
 
 class Batch(NamedTuple):
@@ -41,7 +67,7 @@ class Batch(NamedTuple):
 
     grid: str
     code: dict[str, str]
-    runs: list[tuple[bytes, bytes, Any, int, int, int]]
+    runs: list[tuple[Parcel, int]]
 
 
 def compute(batch: Batch) -> list[tuple[bytes, float]]:
@@ -53,18 +79,38 @@ def compute(batch: Batch) -> list[tuple[bytes, float]]:
             "Install the same versions everywhere, then restart this program and the workers."
         )
     outcomes = []
-    for problem, method, objectives, *numbers in batch.runs:
+    for parcel, seed in batch.runs:
+        run = _unpacked(parcel, seed, owner=(batch.grid, threading.get_ident()))
         start = time.perf_counter()
-        owner = batch.grid, threading.get_ident()
-        result = Run(_unpickled(problem, owner), _unpickled(method, owner), objectives, *numbers).execute()
-        outcomes.append((encode(result), time.perf_counter() - start))
+        outcomes.append((encode(run.execute()), time.perf_counter() - start))
     return outcomes
 
 
+def _unpacked(parcel: Parcel, seed: int, owner: object) -> Run:
+    """The run, once its problem and method have done here what they did where its key was made."""
+    try:
+        problem, problem_passed = _unpickled(parcel.problem, owner)
+        method, method_passed = _unpickled(parcel.method, owner)
+        run = Run(problem, method, parcel.objectives, seed, parcel.population, parcel.generations)
+        for probe, expected, passed in (
+            (behaviour.of_problem, parcel.problem_does, problem_passed),
+            (behaviour.of_method, parcel.method_does, method_passed),
+        ):
+            if expected and expected not in passed and probe(run) != expected:
+                raise ValueError(f"'{method.name}' on '{problem.name}' gives other values there")
+            passed.add(expected)
+    except Exception as error:
+        raise NotPortable(
+            f"A worker cannot repeat what this program does ({error}). "
+            "Give it the same files, modules and environment."
+        ) from None
+    return run
+
+
 @lru_cache(maxsize=256)
-def _unpickled(blob: bytes, owner: object) -> Any:
-    """One copy for each grid and thread, so that a user's numba code compiles once."""
-    return pickle.loads(blob)
+def _unpickled(blob: bytes, owner: object) -> tuple[Any, set[str | None]]:
+    """One copy for each grid and thread, so that it compiles once, and the probes that it has passed."""
+    return pickle.loads(blob), set()
 
 
 class Batcher:
@@ -86,18 +132,13 @@ class Batcher:
             if tasks and seconds > BATCH_SECONDS:
                 break
             tasks.append(self.waiting.popleft())
-        runs = [
-            (
-                self._pickles[id(run.problem)],
-                self._pickles[id(run.method)],
-                run.objectives,
-                seed,
-                run.population,
-                run.generations,
-            )
-            for run, seed in ((cell.run, seed) for cell, seed in tasks)
-        ]
-        return tasks, Batch(self._grid, self._code, runs)
+        return tasks, Batch(self._grid, self._code, [(self._parcel(cell), seed) for cell, seed in tasks])
+
+    def _parcel(self, cell: Cell) -> Parcel:
+        run = cell.run
+        pickles = self._pickles[id(run.problem)], self._pickles[id(run.method)]
+        budget = run.population, run.generations
+        return Parcel(*pickles, run.objectives, *budget, cell.problem_does, cell.method_does)
 
     def finish(self, tasks: list[Task], outcomes: list[tuple[bytes, float]]) -> Finished:
         for task, (_, seconds) in zip(tasks, outcomes, strict=True):
@@ -129,8 +170,8 @@ def _pickle(thing: Any) -> bytes:
     stream = io.BytesIO()
     try:
         _Pickler(stream).dump(thing)
-    except (TypeError, pickle.PicklingError) as error:
-        raise InputError(f"'{thing.name}' cannot be sent to a worker ({error}). Pass jobs=1.") from None
+    except Exception as error:
+        raise NotPortable(f"'{thing.name}' cannot be sent to a worker ({error}).") from None
     return stream.getvalue()
 
 
@@ -140,7 +181,14 @@ class _Pickler(cloudpickle.Pickler):
         if type(thing).__name__ == "CPUDispatcher" and is_users(thing.py_func.__module__):
             signatures = None if thing._can_compile else thing.nopython_signatures
             return _jit, (thing.py_func, signatures, thing.locals, thing.targetoptions)
+        # These pickle as a name, which a worker cannot look up in a script or notebook.
+        if type(thing).__name__ == "_lru_cache_wrapper" and is_users(thing.__module__):
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
         return super().reducer_override(thing)
+
+
+def _cached(function: Any, options: dict[str, Any]) -> Any:
+    return lru_cache(**options)(function)
 
 
 def _jit(function: Any, signatures: Any, variables: dict[str, Any], options: dict[str, Any]) -> Any:

@@ -1,13 +1,20 @@
 """A digest of an object's data and of all the code that it can reach, the same in every process."""
 
 import copyreg
+import dis
+import gc
 import hashlib
+import os
+import re
 import sys
+import sysconfig
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache, cached_property
-from importlib import import_module
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
@@ -15,18 +22,11 @@ from typing import Any
 import numpy as np
 
 from permeda.errors import InputError
-from permeda.experiments.bytecode import all_steps, instructions
-from permeda.experiments.library import closure, code_fingerprint, digests
-from permeda.experiments.snapshot import SOURCES
-
-__all__ = ["Fingerprint", "code_fingerprint", "fingerprint", "is_users"]
+from permeda.experiments.behaviour import file_digest
+from permeda.experiments.library import closure
+from permeda.experiments.snapshot import BOOKKEEPING, SOURCES
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
-_BOOKKEEPING = {
-    *("__doc__", "__module__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "_abc_impl"),
-    *("__annotations__", "__annotate_func__", "__annotations_cache__", "__orig_bases__", "__parameters__"),
-    *("__dataclass_fields__", "__dataclass_params__", "__static_attributes__", "__wrapped__"),
-}
 
 
 @dataclass
@@ -34,16 +34,18 @@ class Fingerprint:
     """The digest, and what went into it.
 
     Attributes:
-        digest: Changes whenever the object could behave differently.
+        digest: Of the data and the user's code. Other code counts by name, and packages by version too.
         library: The library modules and packages that it depends on.
         user_modules: The modules that hold the user's code in it.
-        jitted: Whether any of that code is compiled by numba.
+        foreign: Whether it holds code that is neither the library's nor Python's.
+        jitted: The user's numba functions, each after those that it calls.
     """
 
     digest: str = ""
     library: set[str] = field(default_factory=set)
     user_modules: set[str] = field(default_factory=set)
-    jitted: bool = False
+    foreign: bool = False
+    jitted: list[Any] = field(default_factory=list)
 
 
 def fingerprint(thing: object) -> Fingerprint:
@@ -51,7 +53,6 @@ def fingerprint(thing: object) -> Fingerprint:
     found = Fingerprint()
     walk = _Walk(found, {})
     walk.add(thing)
-    walk.add(digests(found.library))
     found.digest = walk.hash.hexdigest()[:32]
     return found
 
@@ -63,9 +64,18 @@ def is_users(module: str | None) -> bool:
     if package == "permeda":
         return False
     if package == "__main__" or not file:
-        return package == "__main__" or package not in sys.stdlib_module_names
-    sites = [folder for folder in Path(file).parents if folder.name in ("site-packages", "dist-packages")]
-    return package in _unreleased(sites[0]) if sites else package not in sys.stdlib_module_names
+        return package not in sys.stdlib_module_names
+    folders = Path(file).parents
+    if sites := [folder for folder in folders if folder.name in ("site-packages", "dist-packages")]:
+        return package in _unreleased(sites[0])
+    pythons = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs")
+    return package not in sys.stdlib_module_names or set(pythons).isdisjoint(folders)
+
+
+@cache
+def _release(package: str) -> object:
+    stated = getattr(sys.modules.get(package), "__version__", None)
+    return str(stated) if stated else sorted(map(version, packages_distributions().get(package, ())))
 
 
 @cache
@@ -109,19 +119,27 @@ class _Walk:
             yield from (str(thing.dtype), thing.shape, hashlib.sha256(thing.tobytes()).digest())
         elif isinstance(thing, ModuleType):
             yield from self._module(thing)
+        elif kind.__name__ == "JitClassType":
+            yield from _jitclass(thing.class_type)
         elif isinstance(thing, type):
             yield from self._class(thing)
         elif kind is FunctionType:
             yield from self._function(thing)
-        elif kind is CodeType:
-            yield from instructions(thing)
         elif kind.__module__.startswith("numba.") and (source := _python_of(thing)):
-            self.found.jitted |= is_users(source.__module__)
             yield from (source, repr(sorted(getattr(thing, "targetoptions", {}).items())))
+            if is_users(source.__module__) and hasattr(thing, "recompile"):
+                self.found.jitted.append(thing)
             if not getattr(thing, "_can_compile", True):
                 yield str(thing.signatures)
-        elif kind in (staticmethod, classmethod) or kind.__name__ == "_lru_cache_wrapper":
+        elif kind.__module__.startswith("numba.") and hasattr(thing, "_numba_type_"):
+            yield from _jitclass(thing._numba_type_)
+            yield [getattr(thing, name) for name in thing._numba_type_.struct]
+        elif kind.__module__.startswith("numba.typed."):
+            yield list(thing.items() if hasattr(thing, "items") else thing)
+        elif kind in (staticmethod, classmethod):
             yield from (kind.__name__, thing.__wrapped__)
+        elif kind.__name__ == "_lru_cache_wrapper":
+            yield from (thing.__wrapped__, *_loaded_once(thing))
         elif kind.__name__ in ("member_descriptor", "_tuplegetter"):
             yield kind.__name__  # A slot or a named tuple's field: its name in the class says it all.
         elif kind is property:
@@ -140,13 +158,18 @@ class _Walk:
 
     def _origin(self, module: str | None) -> object:
         """Note where code comes from. Released code is known by its name and version."""
-        if is_users(module):
-            self.found.user_modules.add(module or "__main__")
-            return None
         if module in SOURCES:
             self.found.library |= closure(module)
             return module
-        return module, str(getattr(sys.modules.get(str(module).partition(".")[0]), "__version__", ""))
+        if is_users(module):
+            self.found.foreign = True
+            self.found.user_modules.add(module or "__main__")
+            file = getattr(sys.modules.get(str(module)), "__file__", None) or ""
+            return file_digest(Path(file)) if file.endswith(tuple(EXTENSION_SUFFIXES)) else None
+        if (package := str(module).partition(".")[0]) in sys.stdlib_module_names:
+            return module
+        self.found.foreign = True
+        return module, _release(package)
 
     def _module(self, module: ModuleType) -> Iterator[object]:
         yield self._origin(module.__name__)
@@ -161,7 +184,7 @@ class _Walk:
         yield from (self._origin(kind.__module__), kind.__qualname__)
         if is_users(kind.__module__):
             yield kind.__bases__
-            yield {name: value for name, value in sorted(vars(kind).items()) if name not in _BOOKKEEPING}
+            yield {name: value for name, value in sorted(vars(kind).items()) if name not in BOOKKEEPING}
 
     def _function(self, function: FunctionType) -> Iterator[object]:
         # A decorator's wrapper copies `__module__`, but its globals tell whose code it is.
@@ -176,13 +199,9 @@ class _Walk:
             yield function.__qualname__
             if function.__name__ != "<lambda>":
                 return
-        yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
-        yield {name: value for name, value in vars(function).items() if name not in _BOOKKEEPING}
-        for step in all_steps(function.__code__):
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:
-                yield function.__globals__[step.argval]
-            elif step.opname == "IMPORT_NAME":
-                yield from _imported(step.argval, function.__globals__.get("__package__"))
+        yield from (function.__defaults__, function.__kwdefaults__)
+        yield {name: value for name, value in vars(function).items() if name not in BOOKKEEPING}
+        yield from _code(function.__code__, function.__globals__)
 
     def _state(self, thing: Any) -> Iterator[object]:
         """Anything else is what pickle would rebuild it from."""
@@ -205,11 +224,39 @@ def _python_of(compiled: Any) -> Any:
     return getattr(getattr(compiled, "_dispatcher", compiled), "py_func", None)
 
 
-def _imported(name: str, package: str | None) -> Iterator[object]:
-    """A module that a function imports as it runs. A worker reads it from disk, so the file counts too."""
-    for candidate in (name, f"{package}.{name}".rstrip(".")):
-        with suppress(ImportError, ValueError):
-            module = import_module(candidate)
-            yield module
-            if is_users(candidate) and module.__file__:
-                yield Path(module.__file__).read_bytes()
+def _loaded_once(helper: Any) -> Iterator[object]:
+    """What a `functools.cache` helper remembers from calls with no arguments, or with only file names."""
+    memories = [part for part in gc.get_referents(helper) if type(part) is dict and part is not vars(helper)]
+    for key in [key for memory in memories for key in memory]:
+        arguments = key if isinstance(key, tuple | list) else [key]
+        if all(isinstance(name, str | Path) and os.access(name, os.R_OK) for name in arguments):
+            yield helper(*arguments)
+
+
+def _jitclass(kind: Any) -> Iterator[object]:
+    yield str(kind.struct)
+    for members in (kind.jit_methods, kind.jit_props, kind.jit_static_methods):
+        yield sorted(members.items())
+
+
+def _code(code: CodeType, namespace: dict[str, Any]) -> Iterator[object]:
+    """Bytecode, since a notebook cell has no file, and the globals and modules that it names."""
+    bytecode: Any = dis.Bytecode(code)
+    # Line breaks and docstrings add idle steps and renumber constants, so neither may count.
+    steps = [step for step in bytecode if step.opname not in ("NOP", "EXTENDED_ARG")]
+    offsets = [step.offset for step in steps]
+    yield code.co_argcount, code.co_varnames
+    yield [bisect_left(offsets, offset) for entry in bytecode.exception_entries for offset in entry[:3]]
+    for index, step in enumerate(steps):
+        value = code.co_consts[step.arg] if step.opcode in dis.hasconst else step.argrepr or step.arg
+        if isinstance(value, CodeType):
+            yield from _code(value, namespace)
+        else:
+            yield step.opname, bisect_left(offsets, step.argval) if step.opcode in dis.hasjrel else value
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield namespace.get(step.argval)
+        elif step.opname == "IMPORT_NAME":
+            with suppress(ImportError):
+                yield __import__(step.argval, namespace, {}, steps[index - 1].argval, steps[index - 2].argval)
+        elif step.opcode in dis.hasconst and {"eval", "query", "globals"} & set(code.co_names):
+            yield [namespace.get(word) for word in re.findall(r"\w+", value)] if type(value) is str else None

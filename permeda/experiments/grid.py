@@ -5,16 +5,17 @@ import math
 import os
 import time
 from collections.abc import Callable, Generator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from permeda.errors import InputError
-from permeda.experiments.batches import Batcher, Cell, Finished, Task
+from permeda.experiments.batches import Batcher, Cell, Finished, NotPortable, Task
+from permeda.experiments.behaviour import still_holds
 from permeda.experiments.cluster import compute_on_cluster
 from permeda.experiments.encoding import decode
 from permeda.experiments.library import code_fingerprint
-from permeda.experiments.local import compute_here, compute_in_workers
+from permeda.experiments.local import can_start_workers, compute_here, compute_in_workers
 from permeda.experiments.plan import Plan, plan
 from permeda.experiments.progress import reporting
 from permeda.experiments.store import Row, Store, checksum
@@ -60,7 +61,7 @@ def experiment(
 
     Args:
         methods: Names, `Method`s or your own models, or a dict from labels to those.
-        instances: Taillard names or ranges, paths, or problems.
+        instances: Taillard names or ranges, paths or problems, or a dict from labels to those.
         objectives: A list of objective sets, each a name, "a+b" or a list of names.
         seeds: A seed, a list, or text such as "1-10".
         population: The individuals in a generation.
@@ -81,11 +82,12 @@ def experiment(
         else Store(None if store is True else store)
     )
     results: Results = {}
-    if missing := _missing(grid, kept, results):
+    outdated: set[int] = set()
+    if missing := _missing(grid, kept, results, outdated):
         total = len(missing)
         with reporting(total, progress) as report, _turn():
             # Whoever had the turn before may have computed some of these.
-            if missing := _missing(grid, kept, results):
+            if missing := _missing(grid, kept, results, outdated):
                 known = len(results) + len(missing) - total
                 with closing(_compute(grid, missing, jobs, client)) as stream:
                     _collect(stream, kept, results, lambda: report(len(results) - known))
@@ -114,27 +116,44 @@ def _turn() -> AbstractContextManager[Any]:
     return FileLock(path)
 
 
-def _missing(grid: Plan, store: Store | None, results: Results) -> list[Task]:
-    """Add what the store has to the results, and list the rest. Cells with one key count once."""
+def _missing(grid: Plan, store: Store | None, results: Results, outdated: set[int]) -> list[Task]:
+    """Add what the store has to the results, and list the rest. Cells with one key count once.
+
+    One stored value that no longer holds puts its problem in `outdated`, and none of its runs is served.
+    """
     cells = {cell.key: cell for cell in reversed(grid.cells)}
     wanted = {key: [seed for seed in grid.seeds if (key, seed) not in results] for key in reversed(cells)}
     if store is not None:
-        results |= store.load(wanted.items())
+        stored = store.load(wanted.items())
+        for (key, _), result in stored.items():
+            problem = cells[key].run.problem
+            if cells[key].problem_does and id(problem) not in outdated and not still_holds(result, problem):
+                outdated.add(id(problem))
+        results |= {run: stored[run] for run in stored if id(cells[run[0]].run.problem) not in outdated}
     return [
         (cells[key], seed) for key, seeds in wanted.items() for seed in seeds if (key, seed) not in results
     ]
 
 
 def _compute(grid: Plan, tasks: list[Task], jobs: int, client: Any) -> Generator[Finished, None, None]:
-    # In this process, a user's numba function may be compiled with globals that have changed since.
-    if client is None and not grid.jitted:
-        yield from compute_here(tasks, jobs)
-    if tasks:
+    if client is not None:
+        if grid.patches:
+            raise InputError(f"{grid.patches[0]} was changed in memory, which a cluster would not see.")
+        yield from compute_on_cluster(Batcher(tasks, grid.code, grid.user_modules), client)
+        return
+    yield from compute_here(tasks, jobs if can_start_workers() and not grid.patches else 1)
+    if not tasks:
+        return
+    done: set[Task] = set()
+    with suppress(NotPortable):
         batcher = Batcher(tasks, grid.code, grid.user_modules)
-        if client is None:
-            yield from compute_in_workers(batcher, jobs, fresh=bool(grid.user_modules - {"__main__"}))
-        else:
-            yield from compute_on_cluster(batcher, client)
+        with closing(compute_in_workers(batcher, jobs, bool(grid.user_modules - {"__main__"}))) as stream:
+            for finished in stream:
+                done.update(task for task, _ in finished)
+                yield finished
+    # The keys describe this process, so it computes whatever workers would do differently.
+    if left := [task for task in tasks if task not in done]:
+        yield from compute_here(left, jobs=1)
 
 
 def _collect(
@@ -171,7 +190,7 @@ def _describe(cell: Cell) -> tuple[object, ...]:
     run = cell.run
     settings = json.dumps(run.method.settings, default=str)
     budget = int(run.population), int(run.generations)
-    return run.method.name, settings, run.problem.name, "+".join(run.objectives), *budget, code_fingerprint()
+    return run.method.name, settings, cell.instance, "+".join(run.objectives), *budget, code_fingerprint()
 
 
 def _table(grid: Plan, results: Results) -> "pd.DataFrame":
@@ -182,7 +201,7 @@ def _table(grid: Plan, results: Results) -> "pd.DataFrame":
         run = cell.run
         objective = "+".join(run.objectives)
         names, best_known = (
-            (run.method.name, json.dumps(run.method.overrides, default=str), run.problem.name, objective),
+            (run.method.name, json.dumps(run.method.overrides, default=str), cell.instance, objective),
             run.problem.best_known.get(objective, math.nan),
         )
         for seed in grid.seeds:

@@ -1,17 +1,14 @@
 """From what a user asks for to checked runs and their keys, before any work is done."""
 
-import hashlib
-import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from permeda.errors import InputError
 from permeda.experiments.batches import Cell
-from permeda.experiments.fingerprint import Fingerprint, fingerprint
-from permeda.experiments.library import closure, digests
+from permeda.experiments.fingerprint import fingerprint
+from permeda.experiments.keys import Keys, deciding, unkept_cell
 from permeda.methods import method as as_method
-from permeda.problems.flowshop import FlowShop
 from permeda.problems.loading import as_problem
 from permeda.problems.problem import Problem
 from permeda.ranges import expand_instances, parse_seeds
@@ -31,14 +28,14 @@ class Plan:
         seeds: The seeds of every cell.
         code: The digest of each library module and package that its runs depend on.
         user_modules: The modules that hold the user's code in it.
-        jitted: Whether any of the user's code is compiled by numba.
+        patches: What was assigned to those library modules in memory, which no worker would see.
     """
 
     cells: list[Cell]
     seeds: list[int]
     code: dict[str, str]
     user_modules: set[str]
-    jitted: bool
+    patches: list[str]
 
 
 def plan(
@@ -55,7 +52,7 @@ def plan(
     labelled = (
         list(methods.items()) if isinstance(methods, Mapping) else [(None, item) for item in _listed(methods)]
     )
-    instances, objectives = expand_instances(instances), _listed(objectives)
+    instances, objectives = _labelled_instances(instances), _listed(objectives)
     for kind, items in (("method", labelled), ("instance", instances), ("objective", objectives)):
         if not items:
             raise InputError(f"Give at least one {kind}.")
@@ -63,58 +60,59 @@ def plan(
     if size > MAX_RUNS:
         raise InputError(f"This grid has {size:,} runs, and the limit is {MAX_RUNS:,}. Split it.")
 
-    def identify(*deciding: Any) -> Fingerprint:
-        try:
-            return fingerprint(deciding)
-        except InputError:
-            if portable:
-                raise
-            return Fingerprint(uuid.uuid4().hex)
-
     chosen = [as_method(item, label=None if label is None else str(label)) for label, item in labelled]
-    solvers = _by_name("method", [(item, identify(item.algorithm)) for item in chosen])
-    problems = _by_name(
-        "instance", [(item, identify(*_deciding(item))) for item in map(as_problem, instances)]
-    )
-    search = closure(Run.__module__)
-    shared = digests(search)
-    cells = []
-    for method, solver in solvers:
-        for problem, instance in problems:
-            for names in dict.fromkeys(map(problem.select, objectives)):
-                run = Run(problem, method, names, seeds[0], population, generations)
-                parts = shared, solver.digest, instance.digest, names, int(population), int(generations)
-                cells.append(Cell(run, hashlib.sha256(repr(parts).encode()).hexdigest()[:32]))
+    solvers = _by_name("method", [(item.name, item, False) for item in chosen], lambda item: item.algorithm)
+    problems = _by_name("instance", [_named_problem(*item) for item in instances], deciding)
+    runs = [
+        (name, Run(problem, method, names, seeds[0], population, generations))
+        for method in solvers.values()
+        for name, problem in problems.items()
+        for names in dict.fromkeys(map(problem.select, objectives))
+    ]
     if size * generations > MAX_TOTAL_GENERATIONS:
         raise InputError(
             f"This grid has over {MAX_TOTAL_GENERATIONS:,} generations in all, the limit. Split it."
         )
-    prints = [found for _, found in solvers + problems]
-    return Plan(
-        cells,
-        seeds,
-        code=digests(search.union(*(found.library for found in prints))),
-        user_modules=set().union(*(found.user_modules for found in prints)),
-        jitted=any(found.jitted for found in prints),
-    )
+    keys = Keys()
+    cells = [keys.cell(run, name) if portable else unkept_cell(run, name) for name, run in runs]
+    return Plan(cells, seeds, keys.code, keys.user_modules, sorted(keys.patches))
 
 
-def _deciding(problem: Problem) -> tuple[Any, ...]:
-    """All of a problem but its labels. Unless it is a flow shop, its name counts: that seeds its runs."""
-    labels = {"best_known", "job_names", "machine_names", "name" if isinstance(problem, FlowShop) else ""}
-    return type(problem), *(value for name, value in vars(problem).items() if name not in labels)
+def _labelled_instances(instances: Any) -> list[tuple[str | None, Any]]:
+    if not isinstance(instances, Mapping):
+        return [(None, source) for source in expand_instances(instances)]
+    labelled: list[tuple[str | None, Any]] = []
+    for label, item in instances.items():
+        if len(sources := expand_instances(item)) != 1:
+            raise InputError(f"The label '{label}' must stand for one instance, not {len(sources)}.")
+        labelled.append((str(label), sources[0]))
+    return labelled
+
+
+def _named_problem(label: str | None, source: Any) -> tuple[str, Problem, bool]:
+    """pymoo names a problem after its class, so such names may be numbered."""
+    problem = as_problem(source)
+    return label or problem.name, problem, label is None and hasattr(source, "n_var")
 
 
 def _listed(items: Any) -> list[Any]:
     return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
 
-def _by_name(kind: str, items: list[tuple[Any, Fingerprint]]) -> list[tuple[Any, Fingerprint]]:
+def _by_name(kind: str, items: list[tuple[str, Any, bool]], content: Callable[[Any], Any]) -> dict[str, Any]:
     """Each item once. A table could not tell two items of one name apart."""
-    named: dict[str, tuple[Any, Fingerprint]] = {}
-    for item, found in items:
-        if named.setdefault(item.name, (item, found))[1].digest != found.digest:
-            raise InputError(
-                f"Two different {kind}s are both called '{item.name}'. Give each a name of its own."
-            )
-    return list(named.values())
+
+    def same(first: Any, second: Any) -> bool:
+        return first is second or fingerprint(content(first)).digest == fingerprint(content(second)).digest
+
+    named: dict[str, Any] = {}
+    for name, item, may_be_numbered in items:
+        label, number = name, 1
+        while not same(named.setdefault(label, item), item):
+            if not may_be_numbered:
+                raise InputError(
+                    f"Two different {kind}s are both called '{name}'. Give each a name of its own."
+                )
+            number += 1
+            label = f"{name} {number}"
+    return named

@@ -1,18 +1,17 @@
 """The one way in which the library compiles a function."""
 
-import hashlib
-import os
-import re
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
-from platformdirs import user_cache_path
+
+from permeda.errors import InputError
+from permeda.experiments.machine_code import MachineCode
+from permeda.experiments.snapshot import SOURCES
+
+if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+    raise InputError("permeda's kernels run only when compiled. Unset NUMBA_DISABLE_JIT.")
 
 # numba checks every signed index for being negative, so kernels convert theirs.
 unsigned: Any = np.uint32
@@ -24,20 +23,10 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
 
     Returning an array to Python costs over a microsecond, so kernels that run in every generation write
     into an array that they are given.
-
-    numba's own cache goes stale when a helper in another file is edited, so the cache's folder is
-    named after every source file that the kernel can reach.
     """
-    compiled = numba.njit(error_model="numpy", **options)(function)
-    shared_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    root = Path(shared_folder) if shared_folder else user_cache_path("permeda")
-    folder = root / _digest(function.__module__)
-    numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
-    with suppress(OSError, RuntimeError):  # Nowhere to write: compile in every process.
-        folder.mkdir(parents=True, exist_ok=True)
-        if os.access(folder, os.W_OK):  # Otherwise numba would pick a folder of its own, which goes stale.
-            compiled.enable_caching()
-    numba.config.CACHE_DIR = shared_folder  # type: ignore[attr-defined]
+    compiled = numba.njit(error_model="numpy", **{"nogil": True, **options})(function)
+    if function.__module__ in SOURCES:
+        compiled._cache = MachineCode(function)
     return compiled
 
 
@@ -50,15 +39,3 @@ def inline(function: Callable[..., Any]) -> Any:
     """Compile a small helper, which makes no array, into the kernels that call it."""
     options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", forceinline=True, **options)(function)
-
-
-@cache
-def _digest(module: str) -> str:
-    """Of a module and of the library's modules that it imports names from, constants too, transitively."""
-    reached, digest = [module], hashlib.sha256()
-    for name in reached:
-        source = Path(sys.modules[name].__file__ or "").read_text(encoding="utf-8")
-        digest.update(source.encode())
-        imported = dict.fromkeys(re.findall(r"^from (permeda\.[\w.]+) import", source, re.MULTILINE))
-        reached += [origin for origin in imported if origin not in reached]
-    return digest.hexdigest()[:16]

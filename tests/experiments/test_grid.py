@@ -179,3 +179,29 @@ def test_editing_what_a_compiled_function_reads_never_serves_its_old_runs(python
             print(permeda.experiment("NB-COIN", problem, population=10, generations=2, jobs=1).value[0])
     """
     assert python(script).split() == ["100.0", "200.0"]
+
+
+def test_pymoo_problems_of_one_class_share_a_grid_by_number_or_by_label(grid):
+    from pymoo.problems.single.traveling_salesman import create_random_tsp_problem
+
+    tours = [create_random_tsp_problem(6, seed=seed) for seed in (1, 2)]
+    alone = [permeda.solve(tour, "NB-COIN", None, 1, 10, 5).values.item() for tour in tours]
+    numbered = grid(instances=tours, seeds=1)
+    labelled = grid(instances={"a": tours[0], "b": tours[1]}, seeds=1)
+    assert list(numbered.instance) == ["TravelingSalesman", "TravelingSalesman 2"]
+    assert list(labelled.instance) == ["a", "b"]
+    assert list(numbered.value) == list(labelled.value) == alone
+
+
+def test_a_label_stands_for_one_instance(grid):
+    assert list(grid(instances={"small": "ta001"}, seeds=1).instance) == ["small"]
+    with pytest.raises(InputError, match="one instance, not 2"):
+        grid(instances={"small": "ta001-002"})
+
+
+def test_a_problem_over_items_from_one_is_stored_and_served(grid, executed, outcome):
+    from pymoo.problems.functional import FunctionalProblem
+
+    problem = FunctionalProblem(5, lambda order: order @ range(5), xl=1, xu=5, vtype=int)
+    assert outcome(grid(instances=problem)) == outcome(grid(instances=problem))
+    assert executed == [1, 2, 3]
