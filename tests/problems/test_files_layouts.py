@@ -48,6 +48,15 @@ READ = {
     "a row for each key": "jobs=5\nmachines=3\n"
     + "".join(f"row{k}={lines([row], ',')}" for k, row in enumerate(COLUMNS, 1)),
     "keys that name machines": "".join(f"M{k} = {row}\n" for k, row in enumerate(COLUMNS, 1)) + "n=5 m=3\n",
+    "keys without a size": "".join(f"row{j}={lines([row], ',')}" for j, row in enumerate(TIMES, 1)),
+    "keys with spaces": "".join(f"Machine {k}: {lines([row])}" for k, row in enumerate(COLUMNS, 1)),
+    "a size in a comment": "# 5 jobs on 3 machines\n" + BY_JOB,
+    "a size above a table": "5,3\n" + table(),
+    "exponents": lines([f"{time:e}" for time in row] for row in TIMES),
+    "json by job and machine": pd.DataFrame(TIMES, JOBS, MACHINES).to_json(orient="index"),
+    "json operations": json.dumps(
+        [{"ops": [{"machine": k, "time": time} for k, time in enumerate(row)]} for row in TIMES]
+    ),
     "size in words": "jobs = 5\nmachines = 3\n\ntimes =\n" + BY_JOB,
     "size in a sentence": "5 jobs, 3 machines\n" + BY_MACHINE,
     "size under captions": "Number of machines\n3\nNumber of jobs\n5\n" + BY_JOB,
@@ -111,6 +120,10 @@ REFUSED = {
     "release dates by key": ("n=5\nm=3\nr=0,9,0,0,0\np=\n" + BY_JOB, "release dates"),
     "ids": (table(["Ref", 2210, 2204, 2263, 2291, 2217]), "'Ref' looks like ids"),
     "short ids": (table(["Ref", 101, 104, 103, 109, 117]), "'Ref' looks like ids"),
+    "scattered ids": (table(["Ref", 531, 207, 951, 363, 770]), "'Ref' looks like ids"),
+    "a symbol": (table(last=["r", 0, 5, 0, 0, 9]), "column 'r'"),
+    "a maximum": (table() + "Maximum,72,90,60\n", "'Maximum'"),
+    "a repeated header": (table() + table(["Job", *"VWXYZ"]), "second block"),
     "day counts": (table(last=["Wanted", 47910, 47912, 47912, 47920, 47915]), "'Wanted' looks like"),
     "a weight of some kind": (table(last=["Net weight", 3, 1, 4, 1, 5]), "'Net weight'"),
     "a subtotal": (table() + lines([["Suma", *TOTALS], ["Fork", 3, 4, 5]], ","), "'Suma' is the sum"),

@@ -58,10 +58,14 @@ def split_columns(header: Line | None, body: list[Line]) -> list[Column]:
     return columns
 
 
+def _is_like_a_time(cell: str) -> bool:
+    return bool(is_number(cell) or _is_quantity(cell))
+
+
 def is_text(column: Column) -> bool:
     """Whether a column holds words or dates, and nothing like a time."""
     cells = [cell for cell in column.cells if not is_missing(cell)]
-    return bool(cells) and all(is_date(cell) or not (is_number(cell) or _is_quantity(cell)) for cell in cells)
+    return bool(cells) and all(is_date(cell) or not _is_like_a_time(cell) for cell in cells)
 
 
 def holds_names(column: Column, columns: list[Column]) -> bool:
@@ -80,8 +84,8 @@ def holds_names(column: Column, columns: list[Column]) -> bool:
         and not is_number(column.cells[-1])
     ):
         return True  # job numbers above a total
-    worded = sum(bool(re.search(r"[^\W\d]", cell)) and not _is_quantity(cell) for cell in column.cells)
-    return 2 * worded > len(column.cells) or _numbers_rows(column, columns[1:])
+    worded = [cell for cell in column.cells if re.search(r"[^\W\d]", cell) and not _is_like_a_time(cell)]
+    return 2 * len(worded) > len(column.cells) or _numbers_rows(column, columns[1:])
 
 
 def check_names(names: list[str], lines: list[int]) -> None:

@@ -17,9 +17,10 @@ _ENDS_AS_ANOTHER_QUANTITY = re.compile(
     r"(^| )(date|due|deadline|weight|priority|cost|price|profit|penalty|quantity|qty|id|no|nr|number|code)$"
     r"|^(start|end|finish|completion)( time)?$"
 )
+_SYMBOLS = ("r", "d", "w", "s")  # release date, due date, weight and setup time in the literature
 
 
-def machine_columns(columns: list[Column], reading: Reading) -> list[Column]:
+def machine_columns(columns: list[Column], has_names: bool, reading: Reading) -> list[Column]:
     """The columns without a total. Any that may not be a machine is refused."""
     kept = []
     for column in columns:
@@ -42,9 +43,10 @@ def machine_columns(columns: list[Column], reading: Reading) -> list[Column]:
     for at, column in enumerate(kept):
         if role(column.label) == "machine" or len(kept) == 1:
             continue
-        if _ENDS_AS_ANOTHER_QUANTITY.search(words(column.label)):
+        is_symbol = column.label in _SYMBOLS and any(len(label) > 1 for label in labels)
+        if is_symbol or _ENDS_AS_ANOTHER_QUANTITY.search(words(column.label)):
             raise _doubt(column, "is not labelled like a machine")
-        if _looks_like_ids(column, times[at], np.delete(tops, at).max(), first=at == 0):
+        if _looks_like_ids(column, times[at], np.delete(tops, at).max(), at == 0, has_names):
             raise _doubt(column, "looks like ids or dates, not times")
     return kept
 
@@ -62,12 +64,15 @@ def without_total(
     for at in suspects:
         is_total = at in (0, count - 1) and np.allclose(2 * times[at], total)
         if is_total and any(names) and count * width >= 10:
-            reading.leave_out(f"{titles[at].replace('job ', 'row ', 1)} (a total)")
+            reading.leave_out(f"{titles[at]} (a total)")
             return [place for place in places if place != at]
         cells_above = at * width
         is_sum = at > 1 and cells_above >= 6 and (width > 2 or at > 2) and np.allclose(times[at], above[at])
         is_fraction = (times[at] % 1).any() and not (times[:at] % 1).any()
         is_mean = at > 1 and is_fraction and np.allclose(times[at], above[at] / at, atol=0.051)
+        extreme = {"max": np.max, "min": np.min}.get(words(names[at])[:3])
+        if at > 2 and extreme and np.array_equal(times[at], extreme(times[:at], axis=0)):
+            raise InputError(f"{titles[at]} seems to sum up those before it. Remove it, or rename it.")
         if is_sum or is_mean or (is_total and (any(names) or width > 2)):
             which = f"{kind} '{names[at]}'" if names[at] else f"{kind} {at + 1}"
             raise InputError(
@@ -134,7 +139,9 @@ def _check_operations(columns: list[Column]) -> None:
         )
 
 
-def _looks_like_ids(column: Column, values: np.ndarray, longest_other: float, first: bool) -> bool:
+def _looks_like_ids(
+    column: Column, values: np.ndarray, longest_other: float, first: bool, has_names: bool
+) -> bool:
     low, count, steps = values.min(), len(values), np.diff(values)
     if (values % 1).any() or count < 2:
         return False
@@ -144,6 +151,8 @@ def _looks_like_ids(column: Column, values: np.ndarray, longest_other: float, fi
         return False
     is_padded = len(set(map(len, column.cells))) == 1 and all(cell[0] == "0" for cell in column.cells)
     is_counter = count >= (4 if first else 5) and steps[0] > 0 and (steps == steps[0]).all()
-    is_sorted = first and count >= 6 and (steps > 0).all()
-    is_cluster = low >= (100 if first else 1000) and low > longest_other and np.ptp(values) < low / 4
+    stands_out = low >= 100 and low > longest_other
+    is_sorted = (steps > 0).all() and count >= (5 if stands_out else 6 if first else 8)
+    is_narrow = (first or low >= 1000) and np.ptp(values) < low / 4
+    is_cluster = stands_out and (is_narrow or (first and not has_names))
     return bool(is_padded or is_counter or is_sorted or is_cluster)

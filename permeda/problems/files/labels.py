@@ -27,7 +27,9 @@ def _phrase(nouns: str) -> str:
 
 
 _ROLES = {
-    "release dates": _phrase(r"release ?(dates?|times?)?|releases|ready|arrivals?|earliest start")
+    "release dates": _phrase(
+        r"release ?(dates?|times?)?|releases|released( at| on)?|ready|arrivals?|earliest start"
+    )
     + r"|r ?j|available( from| at)?|not before|freigabe\w*|(fecha de )?(liberacion|llegada)"
     r"|(date de )?disponibilite|(czas|termin) (dostepnosci|gotowosci)",
     "setup times": _phrase(_SETUP) + r"|setuptimes?",

@@ -52,7 +52,8 @@ def read_matrix(
                 f"found {len(row)} values, but the size on line {size.line.number} calls for {width}."
             )
     if len(body) != height:
-        raise size.line.error(f"this size calls for {height} rows, but {len(body)} follow.")
+        hint = " A second block, such as setup times, is not supported." if len(body) > height else ""
+        raise size.line.error(f"this size calls for {height} rows, but {len(body)} follow.{hint}")
     if paired:
         return read_pairs(body, reading)
     matrix = np.array(times)[:, 1:] if numbered else np.array(times)

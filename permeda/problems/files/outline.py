@@ -29,6 +29,9 @@ def find_table(sheet: list[Line], reading: Reading) -> tuple[Line | None, list[L
         reading.leave_out(f"line {body.pop().number} (a note)")
     if header is None:
         _refuse_equal_blocks(body)
+    for line in body:
+        if header and line.filled[1:] == header.filled[1:] and not line.numbers:
+            raise line.error("the header is repeated. A second block, such as setup times, is not supported.")
     return header, body
 
 

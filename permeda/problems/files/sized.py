@@ -34,7 +34,9 @@ class Row:
 
     @property
     def labels_size(self) -> bool:
-        return bool(self.captions and _SIZE_LABEL.search(self.captions[-1].text))
+        """Whether a caption such as "jobs machines" stands above. "20 jobs on 5 machines" is only a title."""
+        caption = self.captions[-1].text if self.captions and not self.captions[-1].comment else ""
+        return bool(_SIZE_LABEL.search(caption)) and not re.search(r"\d", caption)
 
 
 def find(sheet: list[Line]) -> list[Instance]:
@@ -132,11 +134,7 @@ def _unstack(rows: list[Row]) -> list[Row]:
             counts = [row.line.filled[0], rows[at + 1].line.filled[0]]
             # Two lines have no usual order. If the rows are as many as the larger count, they are the jobs.
             first, second = map(int, counts)
-            if (
-                first < second
-                and len(rows[at + 2].line.filled) in (first, 2 * first)
-                and len(rows) - at - 2 >= second
-            ):
+            if len(rows[at + 2].line.filled) == first < second <= len(rows) - at - 2:
                 counts.reverse()
             row = Row(Line(row.line.number, counts), row.captions)
             at += 1
@@ -149,6 +147,8 @@ def _opens_with_size(rows: list[Row]) -> bool:
     """Whether the first line of numbers is a size, and not the first row of a table."""
     first, second = rows[0].line, rows[1].line
     if not _is_size(first) or (second.cells[0] and not first.cells[0]):
+        return False
+    if rows[1].captions and not is_number(second.filled[0]):  # a table with a header and names
         return False
     size, width = _size(rows[0]), len(first.filled)
     if len(first.numbers) < width:  # a name beside the size

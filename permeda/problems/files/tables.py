@@ -28,14 +28,16 @@ def read_table(header: Line | None, body: list[Line], reading: Reading) -> FlowS
     if not columns:
         raise InputError("the table has no columns of processing times.")
     jobs = names
-    if _orientation(names, columns, named, reading) == "machines":
+    turned = _orientation(names, columns, named, reading) == "machines"
+    if turned:
         doubts.check_alike(columns, "job")
         jobs, columns = _turned(names, columns)
-    machines = _machines(columns, reading)
+    machines = _machines(columns, jobs is not None, reading)
     times = np.array([column.times() for column in machines]).T
     labels = [column.label for column in machines]
     job_names = jobs.cells if jobs else [""] * len(times)
-    kept = doubts.without_total(times, job_names, [f"job '{name}'" for name in job_names], "job", reading)
+    titles = [f"{'column' if turned else 'row'} '{name}'" for name in job_names]
+    kept = doubts.without_total(times, job_names, titles, "job", reading)
     if jobs:
         job_names = [job_names[at] for at in kept]
         check_names(job_names, [jobs.lines[at] for at in kept])
@@ -117,10 +119,10 @@ def _turned(names: Column | None, columns: list[Column]) -> tuple[Column | None,
     return Column("", labels, [lines[0] - 1] * len(labels), "") if any(labels) else None, turned
 
 
-def _machines(columns: list[Column], reading: Reading) -> list[Column]:
+def _machines(columns: list[Column], has_names: bool, reading: Reading) -> list[Column]:
     """The columns that the user named, or else all that stay once their labels and values are checked."""
     if reading.machines is None:
-        return doubts.machine_columns(columns, reading)
+        return doubts.machine_columns(columns, has_names, reading)
     labels = [column.label for column in columns]
     route = reading.route(labels if any(labels) else numbered(len(columns)))
     reading.left_out += [column.title for at, column in enumerate(columns) if at not in route]
