@@ -1,6 +1,6 @@
 """Tune CARE+, its uniform-proposal twin and simulated annealing with equal effort.
 
-    pip install ".[tune]" && python benchmarks/tune.py
+    python benchmarks/tune.py
 
 The instances come from Taillard's generator with seeds of our own; none is one of his. A trial's score is
 its mean final value, in standard deviations of a random order's. Each trial has fresh run seeds, and the

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -67,20 +68,23 @@ def still_holds(result: Result, problem: Problem) -> bool:
 
 
 def _twice(trial: Callable[[], object]) -> str:
-    """A digest of the outcome and of the files read, or NOISY if the outcome does not repeat."""
+    """A digest of the outcome and of the files and variables read, or NOISY if it does not repeat."""
     first = trial()
     # Only now, since the first trial also opens modules and machine code.
     _watch_files()
     opened: list[tuple[Any, Any, int]] = []
     token = _opened.set(opened)
     try:
-        second = trial()
+        # Every look at the environment passes its name through `encodekey`.
+        with patch.object(os.environ, "encodekey", wraps=os.environ.encodekey) as lookups:
+            second = trial()
     finally:
         _opened.reset(token)
     files = [(Path(os.fsdecode(path)), flags) for path, _, flags in opened if not isinstance(path, int)]
     written = {file for file, flags in files if flags & (os.O_WRONLY | os.O_RDWR)}
     read = {file for file, _ in files if file not in written and file.is_file()}
-    return digest(first, sorted(map(file_digest, read))) if first == second else NOISY
+    variables = {call.args[0]: os.environ.get(call.args[0]) for call in lookups.call_args_list}
+    return digest(first, sorted(map(file_digest, read)), variables) if first == second else NOISY
 
 
 def file_digest(file: Path) -> str:

@@ -22,6 +22,7 @@ from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
 from permeda.report.layout import is_summary, plain_panels, summary_panels
 from permeda.report.page import Page
 from permeda.report.printing import html_table, latex_table
+from permeda.sharing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -237,7 +238,4 @@ class Chapter:
 
     def _commit(self) -> None:
         """Replace the record in one step, since another chapter may be reading it."""
-        path = self._path(f"records/{self.name}.json")
-        draft = path.with_suffix(".draft")
-        draft.write_bytes(json.dumps(self.record).encode())
-        draft.replace(path)
+        write_whole(self._path(f"records/{self.name}.json"), json.dumps(self.record))
