@@ -36,6 +36,8 @@ GIVEN = {
         times = pandas.DataFrame({"Job": ["A", "B", "C"], "M1": [3, 1, 5], "M2": [4, 2, 1]})
         times.to_excel("line2.xlsx", index=False)
         times.to_csv("line2.csv", index=False)
+        orders = times.set_axis(["Job", "Cut", "Weld"], axis=1).assign(Paint=[2, 7, 3])
+        orders.to_csv("orders.csv", index=False)
         with open("tai20_5.txt", "w") as file:
             caption = "number of jobs, number of machines, initial seed, upper bound and lower bound :"
             file.write(f"{caption}\\n3 2 873654221 10 10\\nprocessing times :\\n3 1 5\\n4 2 1\\n" * 4)

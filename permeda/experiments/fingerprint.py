@@ -251,6 +251,8 @@ def _code(code: CodeType, namespace: dict[str, Any]) -> Iterator[object]:
         value = code.co_consts[step.arg] if step.opcode in dis.hasconst else step.argrepr or step.arg
         if isinstance(value, CodeType):
             yield from _code(value, namespace)
+        elif isinstance(value, str) and step.opcode in dis.hasconst and value.isidentifier():
+            yield step.opname, value, os.environ.get(value)  # It may be read on a branch that no probe takes.
         else:
             yield step.opname, bisect_left(offsets, step.argval) if step.opcode in dis.hasjrel else value
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):

@@ -111,7 +111,7 @@ def _by_name(kind: str, items: list[tuple[str, Any, bool]], content: Callable[[A
         while not same(named.setdefault(label, item), item):
             if not may_be_numbered:
                 raise InputError(
-                    f"Two different {kind}s are both called '{name}'. Give each a name of its own."
+                    f"Two different {kind}s are both called '{name}'. Pass a dict from your labels to them."
                 )
             number += 1
             label = f"{name} {number}"

@@ -5,8 +5,9 @@ import permeda
 
 def test_a_variable_counts_even_if_no_probed_or_stored_order_shows_its_effect(grid, monkeypatch):
     def cost(order):
-        bonus = float(os.environ["BONUS"])
-        return order @ range(6) - bonus * (order.tolist() == [2, 4, 0, 5, 1, 3])
+        if order.tolist() == [2, 4, 0, 5, 1, 3]:
+            return 50 - float(os.environ["BONUS"])
+        return order @ range(6)
 
     def best(bonus):
         monkeypatch.setenv("BONUS", bonus)

@@ -90,11 +90,11 @@ def test_a_cell_of_a_file_that_no_probe_touches(decorator):
     assert keys[0] == keys[1] != keys[2]
 
 
-def test_a_change_that_only_the_best_order_shows(grid, monkeypatch):
-    source = "def cost(order): return order @ range(9) + 1000 * (str(order) == os.environ.get('BANNED'))"
+def test_a_change_that_only_the_best_order_shows(grid):
+    source = "def cost(order): return order @ range(9) + 1000 * os.path.exists(str(order))"
     problem = permeda.Problem(cell(source)["cost"], 9)
     before, old_key = grid("Random", problem, seeds=1).result[0], key(problem)
-    monkeypatch.setenv("BANNED", str(before.orders[0]))
+    Path(str(before.orders[0])).touch()
     assert key(problem) == old_key
     assert grid("Random", problem, seeds=1).result[0].orders.tolist() != before.orders.tolist()
 

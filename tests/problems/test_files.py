@@ -184,3 +184,17 @@ def test_unreadable_and_oversized_files_are_refused(tmp_path, read, monkeypatch)
     monkeypatch.setattr(cells, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="limit"):
         read(TABLE)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (TABLE + "Total,23,16,19\nCapacity,40,40,40\n", "below the total"),
+        (TABLE.replace("M1,M2,M3", "Cut (min),Weld (min),Paint (h)"), "different units"),
+        (TABLE.replace("M1,M2,M3", "Cut,Weld,Lot size"), "Lot size"),
+        ("Model,Cut,Weld\nM3,5,3\nM4,2,8\nM5,7,4\n", "jobs or machines"),
+    ],
+)
+def test_a_planners_sheet_that_could_be_misread_is_refused(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)

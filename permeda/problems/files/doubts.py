@@ -15,8 +15,10 @@ from permeda.problems.files.reading import NAME_THEM, Reading
 # A label's last word is what it names: "Net weight" is a weight, and "Weight check" is a check.
 _ENDS_AS_ANOTHER_QUANTITY = re.compile(
     r"(^| )(date|due|deadline|weight|priority|cost|price|profit|penalty|quantity|qty|id|no|nr|number|code)$"
-    r"|^(start|end|finish|completion)( time)?$"
+    r"|(^| )(size|count|day|week|month|year|rank)$"
+    r"|^(start|end|finish|completion|lead|slack)( time)?$|^(units|pieces|pcs|prio|seq|sequence|demand)$"
 )
+_UNIT = re.compile(r"[(\[ _](?:in )?(s|secs?|seconds|mins?|minutes|h|hrs?|hours|days?)[)\]]?$", re.I)
 _SYMBOLS = ("r", "d", "w", "s")  # release date, due date, weight and setup time in the literature
 
 
@@ -81,6 +83,14 @@ def without_total(
                 + (f", or {NAME_THEM}." if kind == "machine" else ".")
             )
     return places
+
+
+def check_units(columns: list[Column]) -> None:
+    """Times in minutes cannot be added to times in hours."""
+    by_unit = {found[1][0].lower(): column for column in columns if (found := _UNIT.search(column.label))}
+    if len(by_unit) > 1:
+        first, second, *_ = by_unit.values()
+        raise InputError(f"{first.title} and {second.title} are in different units. Convert them to one.")
 
 
 def check_alike(columns: list[Column], kind: str) -> None:

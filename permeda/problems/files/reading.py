@@ -39,7 +39,7 @@ class Reading:
         rows = stated or self.rows or likely or ("jobs" if shape == (1, 1) else None)
         if rows is None:
             raise InputError(
-                f"nothing says whether the {shape[0]} rows of {shape[1]} times are jobs or machines. "
+                f"it is unclear whether the {shape[0]} rows of {shape[1]} times are jobs or machines. "
                 "Give --rows jobs or --rows machines (rows= in Python, or [jobs] after the path)."
             )
         return rows

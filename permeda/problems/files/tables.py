@@ -6,7 +6,7 @@ from permeda.errors import InputError
 from permeda.problems.files import doubts, operations
 from permeda.problems.files.cells import Line, is_date
 from permeda.problems.files.columns import Column, check_names, holds_names, is_text, split_columns
-from permeda.problems.files.labels import is_aside, mostly, role, unsupported
+from permeda.problems.files.labels import is_aside, mostly, role, unsupported, words
 from permeda.problems.files.outline import find_table
 from permeda.problems.files.reading import Reading, numbered
 from permeda.problems.flowshop import FlowShop
@@ -18,7 +18,10 @@ def read_sheet(sheet: list[Line], reading: Reading) -> FlowShop:
 
 def read_table(header: Line | None, body: list[Line], reading: Reading) -> FlowShop:
     named = {label.casefold() for label in reading.machines or ()}
+    totalled = [line.number for line in body[1:] if words(line.filled[0]) in ("total", "totals", "sum")]
     body = [line for line in body if line.filled[0].casefold() in named or not _row_aside(line, reading)]
+    if totalled and body and body[-1].number > totalled[-1]:
+        raise body[-1].error(f"this row stands below the total on line {totalled[-1]}. Move or remove it.")
     if not body:
         raise InputError("the table has no rows of processing times.")
     columns = split_columns(header, body)
@@ -33,6 +36,7 @@ def read_table(header: Line | None, body: list[Line], reading: Reading) -> FlowS
         doubts.check_alike(columns, "job")
         jobs, columns = _turned(names, columns)
     machines = _machines(columns, jobs is not None, reading)
+    doubts.check_units(machines)
     times = np.array([column.times() for column in machines]).T
     labels = [column.label for column in machines]
     job_names = jobs.cells if jobs else [""] * len(times)
@@ -98,6 +102,9 @@ def _orientation(names: Column | None, columns: list[Column], named: set[str], r
     shape = len(columns[0].cells), len(columns)
     jobs = heading == "job heading" or mostly("job", down) or mostly("machine", across)
     machines = heading == "machine heading" or mostly("machine", down) or mostly("job", across)
+    is_headed_otherwise = names and names.label and not heading and not mostly("job", across)
+    if machines and is_headed_otherwise and shape[0] > shape[1]:  # Models called M3 and M4 are no machines.
+        jobs = True
     if named & {label.casefold() for label in across}:
         jobs, machines = True, False
     elif named & {label.casefold() for label in down}:
