@@ -10,8 +10,8 @@ import numpy as np
 from permeda.errors import InputError, unknown
 
 
-def number(default: float, low: float, high: float) -> Any:
-    """A field between two bounds; a whole number if its default is one."""
+def number(default: float, low: float, high: float, search: tuple[float, float] | None = None) -> Any:
+    """A field between two bounds; a whole number if its default is one. `search` is the range to tune in."""
 
     def check(name: str, value: Any) -> float:
         if isinstance(default, int):
@@ -23,11 +23,11 @@ def number(default: float, low: float, high: float) -> Any:
             pass
         raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
 
-    return field(default=default, metadata={"check": check})
+    return field(default=default, metadata={"check": check, "search": search})
 
 
-def choice(default: Any, *others: Any) -> Any:
-    """A field with a few allowed values."""
+def choice(default: Any, *others: Any, search: list[Any] | None = None) -> Any:
+    """A field with a few allowed values. `search` lists those to tune among."""
     allowed = (default, *others)
 
     def check(name: str, value: Any) -> Any:
@@ -35,7 +35,7 @@ def choice(default: Any, *others: Any) -> Any:
             raise InputError(f"{name} must be one of {', '.join(map(str, allowed))}, not {value!r}.")
         return value
 
-    return field(default=default, metadata={"check": check})
+    return field(default=default, metadata={"check": check, "search": search})
 
 
 def proportions(default: tuple[float, ...]) -> Any:
@@ -82,6 +82,18 @@ def settings_of(tree: Any) -> dict[str, Any]:
         name: values[0] if len(set(map(repr, values))) == 1 else tuple(values)
         for name, values in found.items()
     }
+
+
+def search_ranges(tree: Any) -> dict[str, Any]:
+    """The range, or the list of values, of every setting in nested dataclasses that declares one."""
+    found = {}
+    for part in tree if isinstance(tree, tuple) else [tree]:
+        for item in fields(part):
+            if item.metadata.get("search"):
+                found[item.name] = item.metadata["search"]
+            elif item.init and _is_branch(getattr(part, item.name)):
+                found |= search_ranges(getattr(part, item.name))
+    return found
 
 
 def with_settings(tree: Any, changes: dict[str, Any]) -> Any:

@@ -24,9 +24,9 @@ class Annealing(Algorithm):
         first_temperature, last_temperature: T as a share of the current value. It falls geometrically.
     """
 
-    insertion_share: float = number(0.7, 0, 1)
-    first_temperature: float = number(0.003, 1e-9, 10)
-    last_temperature: float = number(0.001, 1e-9, 10)
+    insertion_share: float = number(0.7, 0, 1, search=(0, 1))
+    first_temperature: float = number(0.003, 1e-9, 10, search=(0.0003, 0.3))
+    last_temperature: float = number(0.001, 1e-9, 10, search=(0.0001, 0.1))
 
     def check(self, task: Task) -> None:
         if len(task.objectives) > 1:

@@ -57,8 +57,8 @@ class IteratedGreedy(Neh):
         temperature: T, in tenths of the mean processing time; times n for flow time, a sum over n jobs.
     """
 
-    removed: int = number(4, 1, 5000)
-    temperature: float = number(0.4, 0, 1000)
+    removed: int = number(4, 1, 5000, search=(2, 10))
+    temperature: float = number(0.4, 0, 1000, search=(0.05, 5))
 
     def start(self, task: Task, rng: np.random.Generator) -> Search:
         return _Greedy(task, rng, min(self.removed, task.problem.jobs), self.temperature)

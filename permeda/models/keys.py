@@ -23,8 +23,8 @@ class RandomKeys(Model):
     """
 
     fills_templates = False
-    selection_share: float = number(0.25, 0.001, 1)
-    least_deviation: float = number(0.05, 0, 100)
+    selection_share: float = number(0.25, 0.001, 1, search=(0.03, 1))
+    least_deviation: float = number(0.05, 0, 100, search=(0.005, 0.3))
     cooling_deviation: float = number(0.0, 0, 100)
 
     def start(self) -> None:
@@ -53,9 +53,9 @@ class PlackettLuce(Model):
     """
 
     fills_templates = False
-    selection_share: float = number(0.5, 0.001, 1)
-    mm_steps: int = number(0, 0, 1000)
-    pseudo_wins: float = number(0.01, 1e-9, 1000)
+    selection_share: float = number(0.5, 0.001, 1, search=(0.03, 1))
+    mm_steps: int = number(0, 0, 1000, search=(0, 5))
+    pseudo_wins: float = number(0.01, 1e-9, 1000, search=(0.001, 1))
 
     def start(self) -> None:
         self.worths, self._means, self._deviations = np.ones((3, self.jobs))

@@ -29,8 +29,8 @@ class Mallows(Model):
     """
 
     fills_templates = False
-    selection_share: float = number(0.5, 0.001, 1)
-    least_q: float = number(0.05, 1e-6, 0.9999)
+    selection_share: float = number(0.5, 0.001, 1, search=(0.03, 1))
+    least_q: float = number(0.05, 1e-6, 0.9999, search=(0.01, 0.6))
     most_q: float = number(0.9999, 1e-6, 0.9999)
 
     def __post_init__(self) -> None:

@@ -107,10 +107,10 @@ class Coin(Matrices):
         floor: The least weight, as a share of the uniform one.
     """
 
-    learning_rate: float = number(0.03, 0, 100)
-    good_share: float = number(0.1, 0, 1)
-    bad_share: float = number(0.1, 0, 1)
-    floor: float = number(0.03, 0, 1)
+    learning_rate: float = number(0.03, 0, 100, search=(0.005, 2))
+    good_share: float = number(0.1, 0, 1, search=(0.02, 0.5))
+    bad_share: float = number(0.1, 0, 1, search=(0.02, 0.5))
+    floor: float = number(0.03, 0, 1, search=(0.001, 0.5))
 
     def learn(self, ranked: np.ndarray) -> None:
         good, bad = selected(self.good_share, len(ranked)), selected(self.bad_share, len(ranked))
@@ -137,8 +137,8 @@ class Histogram(Matrices):
     """
 
     closing_edge: bool = choice(False, True)
-    selection_share: float = number(0.5, 0.001, 1)
-    bias: float = number(0.005, 0, 1000)
+    selection_share: float = number(0.5, 0.001, 1, search=(0.03, 1))
+    bias: float = number(0.005, 0, 1000, search=(0.0002, 0.5))
 
     def learn(self, ranked: np.ndarray) -> None:
         best = selected(self.selection_share, len(ranked))

@@ -40,10 +40,10 @@ class Rose(Model):
     """
 
     relation: str = choice(*RELATIONS)
-    selection_share: float = number(0.1, 0.001, 1)
-    window: int = number(5, 1, 100)
-    position_power: float = number(0.25, 0, 3)
-    relation_power: float = number(0.75, 0, 3)
+    selection_share: float = number(0.1, 0.001, 1, search=(0.03, 1))
+    window: int = number(5, 1, 100, search=(1, 10))
+    position_power: float = number(0.25, 0, 3, search=(0.1, 3))
+    relation_power: float = number(0.75, 0, 3, search=(0.1, 3))
 
     def check(self, jobs: int) -> None:
         if self.relation == "histogram" and jobs > MAX_HISTOGRAM_JOBS:

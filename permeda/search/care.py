@@ -32,9 +32,9 @@ class Care(Allocator):
     experts: tuple[Model, ...]
     names: tuple[str, ...] = field(repr=False)
     credit: str = choice("rank", "improvement", "novelty", "hybrid")
-    memory: float = number(0.8, 0, 1)
-    temperature: float = number(0.25, 0.005, 1000)
-    least_share: float = number(0.1, 0, 1)
+    memory: float = number(0.8, 0, 1, search=(0.5, 0.99))
+    temperature: float = number(0.25, 0.005, 1000, search=(0.02, 2))
+    least_share: float = number(0.1, 0, 1, search=(0.02, 0.3))
     shares: tuple[float, ...] = proportions(())
 
     def roles(self, task: Task) -> list[Role]:

@@ -21,6 +21,8 @@ from permeda.search.search import LONG_CALL, MAX_POPULATION_CELLS, Algorithm, Se
 from permeda.search.tracking import Tracker
 from permeda.settings import choice, number
 
+SURVIVAL_RULES = ["dominance", "joint_rank", "carried_score"]
+
 
 @dataclass
 class Eda(Algorithm):
@@ -43,13 +45,13 @@ class Eda(Algorithm):
 
     allocator: Allocator
     template: str = choice("none", "scattered", "segment")
-    hole_share: float = number(0.5, 0, 1)
-    replacement: str = choice("auto", "paired", "generational")
-    pareto_survival: str = choice("dominance", "joint_rank", "carried_score")
+    hole_share: float = number(0.5, 0, 1, search=(0.1, 0.8))
+    replacement: str = choice("auto", "paired", "generational", search=["paired", "generational"])
+    pareto_survival: str = choice(*SURVIVAL_RULES, search=SURVIVAL_RULES)
     archive_from: str = choice("offspring", "survivors")
     learning: str = choice("own", "shared")
     elite: int = number(0, 0, 1000)
-    population_per_job: int = number(0, 0, 20)
+    population_per_job: int = number(0, 0, 20, search=(1, 20))
     track: bool = choice(False, True)
 
     def size(self, task: Task) -> int:
