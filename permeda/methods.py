@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import exp
 from typing import Any
 
+from permeda import project
 from permeda.baselines.annealing import Annealing
 from permeda.baselines.genetic import Genetic, Nsga2
 from permeda.baselines.greedy import IteratedGreedy, Neh
@@ -26,12 +27,29 @@ from permeda.settings import settings_of, with_settings
 
 @dataclass(frozen=True)
 class Method:
-    """An algorithm under a name. `overrides` are the settings that differ from the named method's own."""
+    """An algorithm under a name, and what it is.
+
+    Attributes:
+        overrides: The settings that differ from the named method's own.
+        family, representation: Its kin, and what it learns.
+        base: The named method that it is made from.
+        model: What it shares with its twin with or without a template.
+        arm: What sets it apart from its base, if anything does.
+    """
 
     name: str
     algorithm: Algorithm = field(repr=False)
     summary: str = field(default="", repr=False)
     overrides: dict[str, Any] = field(default_factory=dict)
+    family: str = field(default="own", repr=False)
+    representation: str = field(default="", repr=False)
+    base: str = field(default="", repr=False)
+    model: str = field(default="", repr=False)
+    arm: str = field(default="", repr=False)
+
+    @property
+    def template(self) -> bool:
+        return getattr(self.algorithm, "template", "none") != "none"
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -48,7 +66,8 @@ def _templated(model: Model, template: str = "scattered") -> Eda:
 
 _EHBSA, _NHBSA = Histogram("edge", first_job="uniform"), Histogram("position")
 _COIN, _NB_COIN, _SNE_COIN = Coin("edge", first_job="after_last"), Coin("position", "random"), Coin("edge")
-_CARE = Care((_EHBSA, _NHBSA, Rose()), ("EHBSA", "NHBSA", "ROSE"))
+EXPERT_METHODS = ("EHBSA", "NHBSA", "ROSE")
+_CARE = Care((_EHBSA, _NHBSA, Rose()), EXPERT_METHODS)
 
 # fmt: off
 _TABLE: list[tuple[str, Algorithm, str]] = [
@@ -93,7 +112,32 @@ _TABLE: list[tuple[str, Algorithm, str]] = [
     ("NSGA-II",     Nsga2(),                        "pymoo's NSGA-II"),
 ]
 # fmt: on
-_NAMED = {name.lower(): Method(name, algorithm, summary) for name, algorithm, summary in _TABLE}
+
+# The family and representation of each model. Any other method is a baseline.
+_KINDS = {
+    **dict.fromkeys(["COIN", "SNE-COIN"], ("COIN", "edges")),
+    **dict.fromkeys(["NB-COIN", "CNB-COIN"], ("COIN", "positions")),
+    **dict.fromkeys(["HNE-COIN", "CNE-COIN"], ("COIN", "edges and positions")),
+    "EHBSA": ("histogram", "edges"),
+    "NHBSA": ("histogram", "positions"),
+    **dict.fromkeys(["ROSE", "SR-ROSE", "SH-ROSE"], ("ROSE", "distances")),
+    **dict.fromkeys(["GM-EDA", "RK-EDA", "PL-EDA"], ("ranking", "rankings")),
+    "CARE": ("CARE", "mixture"),
+    "Dual-SNE": ("EX", "edges"),
+    "CARE+": ("CARE+", "moves"),
+}
+
+
+def _named(name: str, algorithm: Algorithm, summary: str) -> Method:
+    """The one place where a name's parts are read: MODEL, then /WT or /WO, then `published`."""
+    base, _, arm = name.partition(" ")
+    model = base.partition("/")[0]
+    family, representation = _KINDS.get(model, ("baseline", ""))
+    base = "SNE-COIN" if name == "Dual-SNE" else base
+    return Method(name, algorithm, summary, {}, arm or family, representation, base, model, arm)
+
+
+_NAMED = {row[0].lower(): _named(*row) for row in _TABLE}
 _ALIASES = {
     "hc-coin": "cne-coin",
     "random search": "random",
@@ -108,19 +152,48 @@ ROSES = tuple(f"{name}/{suffix}" for suffix in ("WT", "WO") for name in ("ROSE",
 
 
 def catalogue() -> list[Method]:
-    """Every named method, and one example of the EX family."""
-    return [*_NAMED.values(), method("EX-NB-COIN 10:10:80")]
+    """Every named method, one example of the EX family, and the project's own methods."""
+    return [*_NAMED.values(), method("EX-NB-COIN 10:10:80"), *own_methods().values()]
 
 
-def method(source: str | Method | Model | type[Model], label: str | None = None, **settings: Any) -> Method:
+def own_methods() -> dict[str, Method]:
+    """The models and methods in the project's study/methods.py, by their names in lower case."""
+    root = project.own_root()
+    if root is None or not (root / "study/methods.py").is_file():
+        return {}
+    module = project.study_module(root, "methods")
+    found = {}
+    for value in list(vars(module).values()):
+        if isinstance(value, Method):
+            found[value.name.lower()] = replace(
+                value, base=value.base if _is_named(value.base) else value.name
+            )
+        elif isinstance(value, type) and issubclass(value, Model) and value.__module__ == module.__name__:
+            found[value.__name__.lower()] = _resolve(value)
+    for name in found.keys() & _NAMED.keys():
+        raise InputError(
+            f"study/methods.py has a method called {found[name].name}, as the library does. Give it another "
+            "name or label, or put its settings in parameters/study.yml."
+        )
+    return found
+
+
+def method(
+    source: str | Method | Model | type[Model],
+    label: str | None = None,
+    arm: str | None = None,
+    **settings: Any,
+) -> Method:
     """A method by name or from a model of your own, with some settings changed.
 
     Args:
         source: A name in any letter case, `EX-<name> a:b:c`, a `Method`, or a `Model` or its class.
         label: What tables call it. By default it keeps its name.
+        arm: What sets it apart from the plain method, for the column `arm` of its runs.
         settings: Any of its `settings`. CARE also takes `experts`: names, methods or models.
     """
     base = _resolve(source)
+    base = base if arm is None else replace(base, arm=arm)
     if not settings:
         return replace(base, name=label or base.name, overrides=dict(base.overrides))
     algorithm, overrides = base.algorithm, dict(base.overrides)
@@ -135,13 +208,19 @@ def method(source: str | Method | Model | type[Model], label: str | None = None,
     return changed
 
 
+def _is_named(name: str) -> bool:
+    return name.lower() in _NAMED
+
+
 def _resolve(source: Any) -> Method:
     if isinstance(source, Method):
         return source
     if isinstance(source, type) and issubclass(source, Model):
         source = source()
     if isinstance(source, Model):
-        return Method(type(source).__name__, _whole(source))
+        name, summary = type(source).__name__, "A model of your own"
+        learns = getattr(source, "representation", "")
+        return Method(name, _whole(source), summary, representation=learns, base=name, model=name)
     if not isinstance(source, str):
         raise InputError(f"A method is a name or a subclass of permeda.Model, not {source!r}.")
     name = " ".join(source.lower().split())
@@ -150,19 +229,26 @@ def _resolve(source: Any) -> Method:
         return replace(plain, name=f"MO {plain.name}")
     if extended := re.fullmatch(r"ex-(.+?)(?: ([\d.:]+))?", name):
         return _with_specialists(_resolve(extended[1]), extended[2] or "34:33:33")
-    if _ALIASES.get(name, name) not in _NAMED:
-        raise unknown("method", source, [known.name for known in _NAMED.values()])
-    return _NAMED[_ALIASES.get(name, name)]
+    if _ALIASES.get(name, name) in _NAMED:
+        return _NAMED[_ALIASES.get(name, name)]
+    own = own_methods()
+    if name not in own:
+        raise unknown("method", source, [known.name for known in (_NAMED | own).values()])
+    return own[name]
 
 
 def _with_specialists(base: Method, quota: Any) -> Method:
     specialists = Specialists(_only_model(base), quota)
     assert isinstance(base.algorithm, Eda)
-    learning = "shared" if base.algorithm.template == "none" else "own"
-    return Method(
-        f"EX-{base.name} {quota}",
-        replace(base.algorithm, allocator=specialists, learning=learning),
-        "A specialist for each objective and a Pareto learner; any one-model method, any quota",
+    return replace(
+        base,
+        name=f"EX-{base.name} {quota}",
+        algorithm=replace(
+            base.algorithm, allocator=specialists, learning="own" if base.template else "shared"
+        ),
+        summary="A specialist for each objective and a Pareto learner; any one-model method, any quota",
+        family="EX",
+        arm=quota,
     )
 
 

@@ -1,19 +1,26 @@
 """Variants of a method against their baseline, on several objectives at once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from permeda.analysis.comparison import Pairs, compare, decide, score, usual_metric
 from permeda.analysis.metrics import DIGITS, sign
-from permeda.analysis.pareto import pareto_scores
-from permeda.analysis.scalar import scalar_scores
-from permeda.analysis.selection import require, require_balanced, select
-from permeda.analysis.statistics import ALPHA, holm, pairwise
+from permeda.analysis.selection import require_balanced, select
 from permeda.errors import InputError
 
-Pairs = Sequence[tuple[str, str]] | Mapping[str, tuple[str, str]]
+__all__ = [
+    "arms",
+    "checkpoint",
+    "contrasts",
+    "matching_rate",
+    "one_family",
+    "score",
+    "superiority",
+    "tuning_shops",
+]
 
 
 def arms(methods: Iterable[Any], changes: Mapping[str, Mapping[str, Any]]) -> tuple[list[Any], Pairs]:
@@ -25,51 +32,21 @@ def arms(methods: Iterable[Any], changes: Mapping[str, Mapping[str, Any]]) -> tu
         everyone.append(base)
         for name, settings in changes.items():
             label = f"{base.name}, {name}"
-            everyone.append(method(base, label, **settings))
+            everyone.append(method(base, label, name, **settings))
             pairs[label] = (label, base.name)
     return everyone, pairs
-
-
-def usual_metric(objective: str) -> str:
-    """Hypervolume on several objectives, else RPD; but the excess for idle time, whose best is often 0."""
-    return "hv" if "+" in objective else "excess" if objective == "idle_time" else "rpd"
-
-
-def score(runs: pd.DataFrame) -> pd.DataFrame:
-    """`scalar_scores` of the runs on one objective, with `pareto_scores` of those on several."""
-    require(runs, ["objective"])
-    kinds = runs.groupby(runs["objective"].str.contains("+", regex=False), sort=False)
-    return pd.concat((pareto_scores if several else scalar_scores)(part) for several, part in kinds)
 
 
 def contrasts(
     scores: pd.DataFrame, pairs: Pairs | None = None, against: str | None = None, metric: str | None = None
 ) -> pd.DataFrame:
-    """`pairwise` on each objective, as one family for Holm's correction.
-
-    `pairs` lists each arm with its baseline, or maps a label to those two. Adds `objective`, `metric` (by
-    default the usual one), the `label`, and the arm's `outcome`: better, worse or undecided.
-    """
-    listed = list(pairs.values()) if isinstance(pairs, Mapping) else pairs
-    parts = []
-    for objective, rows in scores.groupby("objective", sort=False):
-        measure = metric or usual_metric(str(objective))
-        tests = pairwise(rows, measure, listed, against)
-        plain = tests["a"] if against else tests["a"] + " vs " + tests["b"]
-        labels = list(pairs) if isinstance(pairs, Mapping) else plain
-        parts.append(tests.assign(objective=objective, metric=measure, label=labels))
-    return one_family(*parts)
+    """`compare`, for the pairs that `arms` gives."""
+    return compare(scores, metric, pairs, against)
 
 
 def one_family(*parts: pd.DataFrame) -> pd.DataFrame:
-    """Several sets of `contrasts`, corrected again as one."""
-    tests = pd.concat(parts, ignore_index=True)
-    tests["p_holm"] = holm(tests["p"].to_numpy())
-    cases = [tests["p_holm"] >= ALPHA, tests["effect"] > 0]
-    return tests.assign(
-        winner=np.select(cases, ["", tests["a"]], tests["b"]),
-        outcome=np.select(cases, ["undecided", "better"], "worse"),
-    )
+    """Several comparisons, corrected again as one."""
+    return decide(pd.concat(parts, ignore_index=True))
 
 
 def superiority(scores: pd.DataFrame, pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:

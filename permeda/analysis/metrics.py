@@ -1,8 +1,9 @@
 """What each metric is called, which way is better, and how it is printed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Literal
+from typing import Any, Literal
 
 from permeda.errors import InputError
 
@@ -15,6 +16,8 @@ class Metric:
     better: Literal["lower", "higher", None] = None
     format: str = ".3f"
     bounds: tuple[float, float] = (0, inf)
+    margin: float = 0
+    """The smallest difference worth claiming. A study declares these."""
 
 
 METRICS = {
@@ -41,6 +44,7 @@ METRICS = {
     "share": Metric("Share of offspring", format=".2f"),
     "evaluations": Metric("Evaluations", format=",.0f"),
 }
+_MARGINS: dict[str, float] = {}
 
 
 def define_metric(
@@ -52,14 +56,22 @@ def define_metric(
     METRICS[name] = Metric(title, better, format, (-inf, inf))
 
 
+def define_margins(margins: Mapping[str, Any]) -> None:
+    """Give metrics their margins, each a number or a number and its reason, in place of any earlier ones."""
+    _MARGINS.clear()
+    for name, margin in margins.items():
+        value = margin[0] if isinstance(margin, list) and margin else margin
+        if isinstance(value, bool) or not isinstance(value, int | float) or value < 0:
+            raise InputError(f"The margin of {name} must be a number from 0, or [number, reason].")
+        _MARGINS[name] = value
+
+
 def describe(name: str) -> Metric:
     """The metric called `name`. `convergence_800` is `convergence` at 800 generations."""
-    if name in METRICS:
-        return METRICS[name]
     base, _, generations = name.rpartition("_")
-    if base in METRICS and generations.isdigit():
-        return replace(METRICS[base], title=f"{METRICS[base].title}, {generations}")
-    return Metric(name, bounds=(-inf, inf))
+    if name not in METRICS and base in METRICS and generations.isdigit():
+        return replace(describe(base), title=f"{METRICS[base].title}, {generations}")
+    return replace(METRICS.get(name) or Metric(name, bounds=(-inf, inf)), margin=_MARGINS.get(name, 0))
 
 
 def sign(name: str) -> int:

@@ -3,21 +3,19 @@
 SciPy's statistics take a second to import, so each function imports what it uses.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from permeda.analysis.metrics import DIGITS, sign
-from permeda.analysis.selection import require, require_balanced, require_one, select
+from permeda.analysis.selection import require, require_balanced, require_one
 from permeda.errors import InputError
 
 ALPHA = 0.05
 RESAMPLES = 4999
-MOST_ENUMERATED = 13
+MOST_EXACT = 50
 
 
 @dataclass(frozen=True)
@@ -55,34 +53,6 @@ def friedman(scores: pd.DataFrame, metric: str) -> Friedman:
     return Friedman(float(statistic), float(p), ranks.mean().sort_values(kind="stable"), len(ranks))
 
 
-def pairwise(
-    scores: pd.DataFrame,
-    metric: str,
-    pairs: Sequence[tuple[str, str]] | None = None,
-    against: str | None = None,
-) -> pd.DataFrame:
-    """Two-sided Wilcoxon tests with Holm's correction: of all pairs, of `pairs`, or of each `against` one.
-
-    A row per pair `a, b`: the mean `difference` a - b and its bootstrap interval `low, high`; `effect`, the
-    rank-biserial correlation, from -1 to 1 and positive when a is better; `p`, `p_holm`, `instances`; and
-    `winner`, the better method if `p_holm` is under 0.05, else "".
-    """
-    if pairs is None and against is not None:
-        pairs = [(name, against) for name in scores["method"].unique() if name != against]
-    elif pairs is None:
-        pairs = list(combinations(scores["method"].unique(), 2))
-    if not pairs:
-        raise InputError("A comparison needs at least two methods.")
-    a, b = map(list, zip(*pairs, strict=True))
-    means = per_instance(select(scores, method=a + b), metric)
-    differences = (means[a].to_numpy() - means[b].to_numpy()).round(DIGITS).T
-    effect, p = np.transpose([signed_rank(-sign(metric) * row) for row in differences])
-    low, high = bootstrap(differences)
-    frame = pd.DataFrame({"a": a, "b": b, "difference": differences.mean(axis=1), "low": low, "high": high})
-    frame = frame.assign(effect=effect, p=p, p_holm=holm(p), instances=len(means))
-    return frame.assign(winner=np.where(frame["p_holm"] < ALPHA, np.where(effect > 0, a, b), ""))
-
-
 def signed_rank(differences: np.ndarray) -> tuple[float, float]:
     """The rank-biserial correlation of paired differences, and Wilcoxon's two-sided p. Zeros are dropped."""
     nonzero = differences[differences != 0]
@@ -90,10 +60,10 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float]:
     return float(ranks.sum() / (np.abs(ranks).sum() or 1)), _wilcoxon(ranks)
 
 
-def holm(p: Any) -> np.ndarray:
-    """Holm's step-down adjustment of a family of p-values."""
+def holm(p: Any, family: int = 0) -> np.ndarray:
+    """Holm's step-down adjustment of p-values, which may be the smallest of a larger `family`."""
     order = np.argsort(p, kind="stable")
-    adjusted = np.maximum.accumulate(np.asarray(p)[order] * np.arange(len(order), 0, -1))
+    adjusted = np.maximum.accumulate(np.asarray(p)[order] * (max(family, len(order)) - np.arange(len(order))))
     return np.minimum(adjusted, 1)[np.argsort(order)]
 
 
@@ -123,11 +93,14 @@ def performance_profile(scores: pd.DataFrame, metric: str = "value") -> pd.DataF
 
 
 def _wilcoxon(signed_ranks: np.ndarray) -> float:
-    count = len(signed_ranks)
-    if count > MOST_ENUMERATED:
+    if len(signed_ranks) > MOST_EXACT:
         from scipy.stats import wilcoxon
 
         return float(wilcoxon(signed_ranks).pvalue)
-    # SciPy gives the same, but with ties it tries the sign patterns one by one, for seconds a pair.
-    signs = 1 - 2 * (np.arange(2**count)[:, None] >> np.arange(count) & 1)
-    return float(np.mean(np.abs(signs @ signed_ranks) >= abs(signed_ranks.sum())))
+    # With ties SciPy approximates, so find the exact chance of each sum of positive ranks, counted in halves.
+    halves = np.rint(2 * np.abs(signed_ranks)).astype(int)
+    chances = np.ones(1)
+    for rank in halves:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    seen = halves[signed_ranks > 0].sum()
+    return float(min(1, 2 * chances[: min(seen, halves.sum() - seen) + 1].sum()))

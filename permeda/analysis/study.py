@@ -1,33 +1,26 @@
-"""Our tables beside the study's. `reported.csv` holds its printed values, which no result depends on."""
+"""Our tables beside a study's printed ones, which study/tables.py and study/reported.csv describe.
 
+No result depends on the printed values. Each function takes the project's study, unless it is given one.
+"""
+
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from permeda.analysis.metrics import describe
-from permeda.analysis.protocols import PROTOCOLS, Protocol, reading
+from permeda.analysis.protocol import Protocol
 from permeda.analysis.summary import keys_of, leaders, long_form
 from permeda.errors import unknown
+from permeda.methods import Method, catalogue, method
 from permeda.ranges import expand_instances, parse_seeds
+from permeda.study import Study
+from permeda.study.settings import check_names, with_those_it_has
 
-__all__ = [
-    "PROTOCOLS",
-    "Replication",
-    "as_studied",
-    "configure",
-    "protocol",
-    "reading",
-    "replicate",
-    "reported",
-    "with_survival",
-]
-
-SPELLING = {"rank": "mean_rank", "pilot_gap": "gap", "win": "wins"}
 AGREEMENT = [
     "objective",
     "metric",
@@ -40,61 +33,47 @@ AGREEMENT = [
 ]
 
 
-def protocol(table: str) -> Protocol:
-    if table not in PROTOCOLS:
-        raise unknown("reported table", table, PROTOCOLS)
-    return PROTOCOLS[table]
+def __getattr__(name: str) -> dict[str, Protocol]:
+    """`PROTOCOLS` are those of the project in the working folder, so they are looked up on each use."""
+    if name != "PROTOCOLS":
+        raise AttributeError(name)
+    return Study.find().module("tables").PROTOCOLS
 
 
-def as_studied(names: Iterable[str]) -> list[Any]:
-    """The named methods under the study's reading of template survival, for runs on several objectives."""
-    from permeda.methods import method
+def protocol(table: str, study: Study | None = None) -> Protocol:
+    protocols = (study or Study.find()).module("tables").PROTOCOLS
+    if table not in protocols:
+        raise unknown("reported table", table, protocols)
+    return protocols[table]
 
-    return [method(name, **reading(method(name).name)) for name in names]
+
+def as_studied(names: Iterable[str]) -> list[Method]:
+    """The named methods with the study's settings and its reading of template survival."""
+    return Study.find().field(names, as_studied=True)
 
 
-def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Any]:
+def configure(names: Any, settings: Mapping[str, Any] | None = None) -> list[Method]:
     """The methods, each with those of `settings` that it has. A setting of no method at all is refused."""
-    from permeda.methods import catalogue, method
-
     methods = [method(name) for name in ([names] if isinstance(names, str) else names)]
-    if not settings:
-        return methods
-    known = {key for each in [*methods, *catalogue()] for key in each.settings}
-    for key in settings:
-        if key not in known:
-            raise unknown("setting", key, sorted(known))
-    return [method(each, **{k: v for k, v in settings.items() if k in each.settings}) for each in methods]
+    check_names(settings or {}, [*methods, *catalogue()])
+    return [with_those_it_has(each, settings or {}) for each in methods]
 
 
-def with_survival(names: Iterable[Any], rule: str, survivor_archives: Iterable[str] = ()) -> list[Any]:
+def with_survival(names: Iterable[Any], rule: str, survivor_archives: Iterable[str] = ()) -> list[Method]:
     """The methods, those with a template under the `pareto_survival` rule; those named archive survivors."""
-    from permeda.methods import method
-
-    forgetful = {method(name).name.removeprefix("MO ") for name in survivor_archives}
-    chosen = []
-    for each in map(method, names):
-        if each.settings.get("template", "none") != "none":
-            each = method(each, pareto_survival=rule)
-            if each.name.removeprefix("MO ") in forgetful:
-                each = method(each, archive_from="survivors")
-        chosen.append(each)
-    return chosen
+    study = Study.find(changes={"template_survival": rule, "survivor_archives": list(survivor_archives)})
+    return [method(each, **study.reading(each)) for each in names]
 
 
-def reported(table: str | None = None) -> pd.DataFrame:
-    """The printed values of one table or of all, in the six columns, with HC-COIN read as CNE-COIN."""
-    printed = _printed()
+def reported(table: str | None = None, study: Study | None = None) -> pd.DataFrame:
+    """The printed values of one table or of all, in the six columns, under the library's method names."""
+    study = study or Study.find()
+    printed = pd.read_csv(study.root / "study/reported.csv", keep_default_na=False)
+    printed = printed.replace({"algorithm": study.module("tables").METHOD_NAMES})
     if table is None:
-        return printed.copy()
-    protocol(table)
+        return printed
+    protocol(table, study)
     return printed[printed["table"] == table].reset_index(drop=True)
-
-
-@cache
-def _printed() -> pd.DataFrame:
-    with (files(__package__) / "reported.csv").open("rb") as file:
-        return pd.read_csv(file, keep_default_na=False).replace({"algorithm": {"HC-COIN": "CNE-COIN"}})
 
 
 @dataclass(frozen=True)
@@ -103,15 +82,20 @@ class Replication:
 
     Attributes:
         table: The study's table.
-        id: That id, if the runs follow its protocol and no suffix was given; otherwise an id of its own.
-        differences: How the runs depart from the protocol, seeds aside.
+        id: That id, with any suffix.
+        differences: How the runs depart from the protocol and the declared settings, seeds aside.
         summary: As from `summarise`, with a `reported` column only if there is no difference.
+        alike: The summary of the study's own methods alone, if the runs hold more. Agreement is judged on it.
+        spelling: The study's names for metrics.
     """
 
     table: str
     id: str
+    protocol: Protocol
     differences: list[str]
     summary: pd.DataFrame
+    alike: pd.DataFrame
+    spelling: dict[str, str]
 
     @property
     def matches(self) -> bool:
@@ -122,14 +106,12 @@ class Replication:
         """The six columns of `reported`, in its spelling, with wins counted."""
         ours = self.summary
         counted = ours["value"].mask(ours["metric"] == "win", ours["value"] * ours["blocks"])
-        return long_form(
-            self.id, ours.assign(value=counted, metric=ours["metric"].replace(_spelling(self.table)))
-        )
+        return long_form(self.id, ours.assign(value=counted, metric=ours["metric"].replace(self.spelling)))
 
     @property
     def pairs(self) -> pd.DataFrame:
         """The rows that the study also printed, CPU time aside."""
-        rows = self.summary if self.matches else self.summary.assign(reported=np.nan)
+        rows = self.alike if self.matches else self.alike.assign(reported=np.nan)
         rows = rows.dropna(subset=["value", "reported"])
         return rows[rows["metric"] != "seconds"].assign(
             **{k: "" for k in ("objective", "instance") if k not in rows}
@@ -139,7 +121,7 @@ class Replication:
     def agreement(self) -> pd.DataFrame:
         """Per objective, on the table's main metric: Spearman's correlation over methods, the mean absolute
         difference, and both leaders among the methods printed. Empty if the protocol differs."""
-        metric = protocol(self.table).metric
+        metric = self.protocol.metric
         main = self.pairs[self.pairs["metric"].str.startswith(metric)]
         rows = [
             (objective, metric, *_agree(group, metric, self._firsts(group, metric)))
@@ -151,31 +133,47 @@ class Replication:
         """Where the study prints only some places, the first among them, ours may be one that it omits."""
         if metric != "place" or 1 not in pairs["reported"].to_numpy():
             return []
-        return leaders(self.summary, metric, objective=pairs["objective"].iloc[0])
+        return leaders(self.alike, metric, objective=pairs["objective"].iloc[0])
 
 
-def replicate(table: str, runs: pd.DataFrame, suffix: str = "") -> Replication:
+def replicate(table: str, runs: pd.DataFrame, suffix: str = "", study: Study | None = None) -> Replication:
     """Compute one of the study's tables from all of `runs`. Give a repeat or a variant a `suffix`."""
-    plan = protocol(table)
+    study = study or Study.find()
+    plan = protocol(table, study)
+    spelling = study.module("tables").SPELLING | plan.spelling
+    own = runs[runs["method"].isin(plan.methods)]
+    differences = plan.differences(own) if len(own) else ["methods"]
+    if not _as_declared(own, study):
+        differences.append("method settings")
     summary = plan.compute(runs).reset_index(drop=True)
-    differences = plan.differences(runs)
+    alike = summary if differences or len(own) == len(runs) else plan.compute(own).reset_index(drop=True)
     if not differences:
-        summary = summary.merge(
-            _comparable(table), how="left", on=[*keys_of(summary), "metric"], validate="1:1"
+        printed = _comparable(reported(table, study), plan, spelling)
+        keys = [*keys_of(summary), "metric"]
+        summary, alike = (
+            part.merge(printed, how="left", on=keys, validate="1:1") for part in (summary, alike)
         )
-    suffix = suffix or ("variant" if differences else "")
-    return Replication(table, f"{table}-{suffix}" if suffix else table, differences, summary)
+    id = f"{table}-{suffix}" if suffix else table
+    return Replication(table, id, plan, differences, summary, alike, spelling)
 
 
-def _spelling(table: str) -> dict[str, str]:
-    return SPELLING | protocol(table).spelling
+def _as_declared(runs: pd.DataFrame, study: Study) -> bool:
+    """Whether each method has the study's settings. Those of survival act only on several objectives."""
+    for name, settings, objective in (
+        runs[["method", "method_settings", "objective"]].drop_duplicates().to_numpy()
+    ):
+        used = json.loads(settings)
+        declared = json.loads(json.dumps(study.method(name, as_studied=True).overrides, default=str))
+        idle = set() if "+" in objective else {"pareto_survival", "archive_from"}
+        if any(used.get(key) != declared.get(key) for key in (used | declared).keys() - idle):
+            return False
+    return True
 
 
-def _comparable(table: str) -> pd.DataFrame:
+def _comparable(printed: pd.DataFrame, plan: Protocol, spelling: dict[str, str]) -> pd.DataFrame:
     """The printed values in the terms of a summary: our metric names, and wins as shares."""
-    plan = protocol(table)
-    rows = reported(table).drop(columns="table").rename(columns={"algorithm": "method", "value": "reported"})
-    rows["metric"] = rows["metric"].replace({theirs: ours for ours, theirs in _spelling(table).items()})
+    rows = printed.drop(columns="table").rename(columns={"algorithm": "method", "value": "reported"})
+    rows["metric"] = rows["metric"].replace({theirs: ours for ours, theirs in spelling.items()})
     instances = rows["instance"].map(lambda name: len(expand_instances(name or plan.instances)))
     blocks = instances * len(parse_seeds(plan.seeds))
     rows["reported"] = rows["reported"].mask(rows["metric"] == "win", rows["reported"] / blocks)

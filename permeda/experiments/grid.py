@@ -41,6 +41,9 @@ COLUMNS = (
     "seconds",
     "result",
 )
+# What a method is and how large a problem is, so that nothing need read a label.
+METHOD_COLUMNS = ("family", "representation", "template", "base", "model", "arm")
+SIZE_COLUMNS = ("jobs", "machines")
 
 Results = dict[tuple[str, int], Result]
 
@@ -204,13 +207,14 @@ def _table(grid: Plan, results: Results) -> "pd.DataFrame":
             (run.method.name, json.dumps(run.method.overrides, default=str), cell.instance, objective),
             run.problem.best_known.get(objective, math.nan),
         )
+        facts = [getattr(run.method, name) for name in METHOD_COLUMNS]
+        facts += [getattr(run.problem, name, math.nan) for name in SIZE_COLUMNS]
+        budget = run.population, run.generations
         for seed in grid.seeds:
             result = results[cell.key, seed]
             value, *costs = _summary(result)
-            rows.append(
-                (*names, seed, run.population, run.generations, value, float(best_known), *costs, result)
-            )
-    return pd.DataFrame(rows, columns=COLUMNS)
+            rows.append((*names, seed, *budget, value, float(best_known), *costs, result, *facts))
+    return pd.DataFrame(rows, columns=[*COLUMNS, *METHOD_COLUMNS, *SIZE_COLUMNS])
 
 
 def _summary(result: Result) -> tuple[float, int, int, float]:

@@ -1,4 +1,4 @@
-"""Arms against their baselines, from `analysis.ablation.contrasts`: a table, a forest plot and a sentence."""
+"""Arms against their baselines, from `analysis.compare`: a table, a forest plot and a sentence."""
 
 from math import ceil
 
@@ -7,31 +7,30 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from permeda.analysis.metrics import describe, sign
-from permeda.analysis.statistics import ALPHA
 from permeda.report import plots, prose
 from permeda.report.cells import Markup
 from permeda.report.chapter import Chapter
 from permeda.report.escaping import plot_text
 
 MOST_ABREAST = 4
-STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "undecided": "verdict-undecided"}
+MOST_SPELT_OUT = 4
+STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "level": "", "undecided": "verdict-undecided"}
 UNITS = {"rpd": "RPD points", "excess": "time units", "hv": "hypervolume", "igd_plus": "IGD+"}
+PHRASES = {"better": "is better", "worse": "is worse", "level": "is level", "undecided": "is undecided"}
 
 
 def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: bool = True) -> None:
     """The forest plot and the table. Under a plot, the table is folded away."""
-    family = (
-        f"Wilcoxon tests over {prose.count(tests['instances'].max(), 'instance')}, "
-        f"Holm-corrected as one family of {len(tests)}."
+    rule = (
+        f"The intervals, over {prose.count(tests['instances'].max(), 'instance')}, hold together with 95% "
+        "confidence."
     )
-    if len(tests) * 2.0 ** (1 - tests["instances"].max()) >= ALPHA:
-        family += " So few instances cannot reach significance."
     if plot:
         chapter.figure(
             forests(tests),
             id,
-            f"{caption} Bars are uncorrected 95% bootstrap intervals of the mean difference. "
-            f"Filled markers are significant at 5%. {family}",
+            f"{caption} {rule} The grey band is the margin: differences inside it are too small to claim. "
+            "A marker is filled if its whole interval lies outside.",
             alt=f"Mean differences with intervals for {prose.count(tests['label'].nunique(), 'comparison')}, "
             "in a panel for each objective. The table that follows holds the same values.",
         )
@@ -41,9 +40,9 @@ def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: boo
     chapter.table(
         table(tests),
         id,
-        f"{caption} Changes are in {units}. The effect size is the rank-biserial correlation, "
-        f"positive in the arm's favour. {family}",
-        formats={"change": "+.3f"},
+        f"{caption} Changes are in {units}. {rule} An arm is better or worse if its interval lies beyond the "
+        "margin, and level if inside it.",
+        formats={"change": "+.3f", "margin": "g"},
         folded=plot,
     )
 
@@ -55,8 +54,7 @@ def table(tests: pd.DataFrame) -> pd.DataFrame:
             "arm": tests["label"],
             "change": tests["difference"],
             "95% interval": list(map(_interval, tests["low"], tests["high"])),
-            "effect": tests["effect"],
-            "p_holm": tests["p_holm"],
+            "margin": tests["margin"],
             "outcome": [Markup(outcome, STYLES[outcome]) for outcome in tests["outcome"]],
         }
     )
@@ -77,8 +75,7 @@ def forests(tests: pd.DataFrame) -> Figure:
         spare.remove()
     for ax, ((objective, metric), rows) in zip(figure.axes, panels, strict=True):
         side = "left" if sign(str(metric)) > 0 else "right"
-        colours = rows["a"].str.partition(", ")[0]  # an arm takes the colour of its method
-        plots.forest(rows.assign(method=colours), ax, "label")
+        plots.forest(rows.assign(method=rows["b"]), ax, "label")  # An arm takes its baseline's colour.
         for line in ax.lines:  # on a small star or cross, filled and hollow look alike
             line.set_marker("None" if line.get_marker() == "None" else "o")
         ax.set_xlabel(f"Δ {plot_text(unit(str(metric)))}\n({side} is better)")
@@ -87,39 +84,40 @@ def forests(tests: pd.DataFrame) -> Figure:
     return figure
 
 
-def tally(tests: pd.DataFrame) -> str:
-    """`better in 2 of 8 comparisons, worse in 1 and undecided in 5`, to follow `X is`."""
-    counts = {outcome: n for outcome in STYLES if (n := int((tests["outcome"] == outcome).sum()))}
-    (first, n), *rest = counts.items()
-    if not rest:
-        if first == "undecided":
-            scope = {1: "the one comparison", 2: "either comparison"}.get(n, f"any of {n} comparisons")
-            return f"not detectably different in {scope}"
-        return f"{first} in " + {1: "the one comparison", 2: "both comparisons"}.get(
-            n, f"all {n} comparisons"
-        )
-    return prose.names([f"{first} in {n} of {len(tests)} comparisons", *(f"{o} in {k}" for o, k in rest)])
-
-
 def sentence(tests: pd.DataFrame, subject: str) -> str:
-    """How the arms, together called `subject`, stand to their baselines, with the largest differences."""
-    text = f"{subject} is {tally(tests)}."
-    for outcome, noun in ("better", "gain"), ("worse", "loss"):
+    """How the arms, together called `subject`, stand to their baselines: where, and by how much."""
+    clauses = []
+    for outcome, phrase in PHRASES.items():
         rows = tests[tests["outcome"] == outcome]
         if len(rows):
-            rows = rows[rows["metric"] == rows["metric"].iloc[0]]  # sizes in two units cannot be ranked
-            row = rows.iloc[rows["difference"].abs().argmax()]
-            where = prose.objective(row["objective"])
-            where = f"{prose.text(row['label'])}; {where}" if tests["label"].nunique() > 1 else where
-            size = f"{abs(row['difference']):.3f}"
-            text += f" The largest {noun} in {unit(row['metric'])} is {size} ({where})."
-    return text
+            size = f", by {sizes(rows)}," if outcome in ("better", "worse") else ""
+            clauses.append(f"{phrase}{size} {_where(rows, tests)}")
+    scope = prose.count(tests["instances"].max(), "instance")
+    return f"{subject} {'; it '.join(clauses)} ({scope})."
 
 
-def mean_change(tests: pd.DataFrame) -> str:
-    """`+0.63 RPD points`: the mean difference over the comparisons in the first one's unit."""
-    metric = tests["metric"].iloc[0]
-    return f"{tests.loc[tests['metric'] == metric, 'difference'].mean():+.2f} {unit(metric)}"
+def sizes(tests: pd.DataFrame) -> str:
+    """`0.21 to 0.63 RPD points`, in each unit that the rows have."""
+    parts = []
+    for metric, rows in tests.groupby("metric", sort=False):
+        spec = {"rpd": ".2f", "excess": ",.0f"}.get(str(metric), ".3f")
+        ends = dict.fromkeys(format(size, spec) for size in rows["difference"].abs().agg(["min", "max"]))
+        parts.append(f"{' to '.join(ends)} {'in ' * (metric not in ('rpd', 'excess'))}{unit(str(metric))}")
+    return " or ".join(parts)
+
+
+def _where(rows: pd.DataFrame, tests: pd.DataFrame) -> str:
+    """The objectives, or arms, that the rows cover. Many scattered ones are counted, and left to the table."""
+    objectives = prose.names(map(prose.objective, rows["objective"].unique()))
+    cases = len(rows["objective"].unique()) * len(rows["label"].unique())
+    if len(rows) == len(tests[tests["objective"].isin(rows["objective"])]):
+        return f"on {objectives}"
+    if len(rows) == cases and rows["label"].nunique() <= MOST_SPELT_OUT:
+        return f"on {objectives} for {prose.names(f'“{label}”' for label in rows['label'].unique())}"
+    if len(rows) <= MOST_SPELT_OUT:
+        pairs = zip(rows["label"], rows["objective"], strict=True)
+        return "for " + prose.names(f"“{label}” on {prose.objective(goal)}" for label, goal in pairs)
+    return f"in {len(rows)} of the {len(tests)} cases tested"
 
 
 def unit(metric: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from html import escape
 from inspect import cleandoc
@@ -11,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-import permeda
 from permeda.analysis import study
+from permeda.analysis.metrics import define_margins
 from permeda.analysis.selection import select
 from permeda.analysis.summary import long_form, within_range
 from permeda.errors import InputError
-from permeda.report import notes, records
+from permeda.report import notebook, notes, records
 from permeda.report.cells import Markup, Panel
 from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
 from permeda.report.layout import is_summary, plain_panels, summary_panels
@@ -33,27 +34,35 @@ PAIRS = ["objective", "instance", "method", "metric", "value", "low", "high", "m
 
 
 class Chapter:
-    """Opens a chapter and states its `parameters`. `name` is that of its notebook, without `.py`.
+    """Opens a chapter, which takes its name and parameters from its notebook, and states them.
 
-    Captions and sentences are MyST: pass any name in them through `prose.text` or `prose.names`. Cells, alt
-    text and macros are plain text.
+    `study` is the project's declaration, with the notebook's `seeds`. Captions and sentences are MyST: pass
+    any name in them through `prose.text` or `prose.names`. Cells, alt text and macros are plain text.
     """
 
-    def __init__(self, name: str, /, **parameters: object) -> None:
-        self.name = records.check_id(name)
-        self.out = Path(os.environ.get("PERMEDA_OUT", "outputs/notebook"))
-        self._page = Page("PERMEDA_OUT" in os.environ, self.out)
+    def __init__(self, name: str | None = None, /, **parameters: object) -> None:
+        variables = sys._getframe(1).f_globals
+        name = os.environ.get("PERMEDA_CHAPTER") or name or notebook.name(variables) or "notebook"
+        self.name = records.check_id(re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-_"))
+        parameters = parameters or notebook.parameters(variables)
+        self.study = notebook.study(variables)
+        define_margins(self.study.values["margins"])
+        in_book = "PERMEDA_OUT" in os.environ
+        self.out = Path(os.environ.get("PERMEDA_OUT") or self.study.home / "outputs/notebook")
+        # By hand, a summary reads the last build.
+        self.built = self.out if in_book else self.study.home / "outputs" / self.study.preset
+        self._page = Page(in_book, self.out)
         self._seen: set[tuple[object, ...]] = set()
         self.record: records.Record = {"name": name, "files": [], "exhibits": []}
         self.record |= {"replications": {}, "macros": {}, "findings": {}}
         self._commit()
         folded = self._page.folded("Seeds and parameters", notes.parameters(parameters)) if parameters else ""
-        notebook = self._page.download("Download this chapter's notebook", f"downloads/{name}.ipynb")
-        self._page.show(folded, self._page.note(notebook) if self._page.in_book else "")
+        link = self._page.download("Download this chapter's notebook", f"downloads/{name}.ipynb")
+        self._page.show(folded, self._page.note(link) if self._page.in_book else "")
 
     def runs(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
-        """`permeda.experiment`, with the grid stated on the page and each run added to the chapter's CSV."""
-        runs = permeda.experiment(*args, **kwargs)
+        """`Study.runs`, with the grid stated on the page and each run added to the chapter's CSV."""
+        runs = self.study.runs(*args, **kwargs)
         self._page.show(self._page.note(f"{notes.grid(runs)} {self.keep(runs)}"))
         return runs
 
@@ -102,7 +111,7 @@ class Chapter:
         For the latter, `best` maps columns to "min" or "max", and `formats` maps them to specs like ".2f".
         A `folded` table opens on a click.
         """
-        if id in study.PROTOCOLS:
+        if id in self.study.module("tables").PROTOCOLS:
             raise InputError(f"'{id}' is one of the study's tables. Make it with chapter.reported.")
         if is_summary(frame):
             if best or formats:
@@ -128,12 +137,12 @@ class Chapter:
 
         A repeat or a variant needs a `suffix` for its id. `metrics` limits the columns shown, not the CSV.
         """
-        ours = study.replicate(table, runs, suffix)
+        ours = study.replicate(table, runs, suffix, self.study)
         shown = select(ours.summary, metric=metrics) if metrics else ours.summary
         seeds = runs["seed"].nunique()
-        caption += notes.key(shown)
+        caption += notes.settings(runs) + notes.key(shown)
         within = within_range(ours.summary)["within"]
-        if study.protocol(table).is_pilot and not within.reindex(shown.index).dropna().all():
+        if ours.protocol.is_pilot and not within.reindex(shown.index).dropna().all():
             shown = shown.assign(within=within)
             caption += " A dagger marks a reported value outside the range of our seeds."
         self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds), folded)
@@ -175,7 +184,7 @@ class Chapter:
 
     def findings(self) -> dict[str, dict[str, str]]:
         """Every chapter's findings, by chapter and key."""
-        return {name: record["findings"] for name, record in records.read_records(self.out).items()}
+        return {name: record["findings"] for name, record in records.read_records(self.built).items()}
 
     def replications(self) -> pd.DataFrame:
         """A row for each table that any chapter made with `reported`."""
@@ -192,7 +201,7 @@ class Chapter:
         )
 
     def _collect(self, part: str, columns: list[str]) -> pd.DataFrame:
-        return records.collect(records.read_records(self.out), part, columns)
+        return records.collect(records.read_records(self.built), part, columns)
 
     def _table(
         self,

@@ -45,22 +45,20 @@ def by_leader(leads: Mapping[str, str], preposition: str = "on") -> str:
 
 
 def lead(scores: pd.DataFrame, metric: str) -> str:
-    """On one objective: who has the best mean, and whom Holm-corrected Wilcoxon tests put behind it."""
-    summary = analysis.summarise(scores, metric)
-    standings = analysis.standings(summary, metric)
+    """On one objective: who has the best mean, and which rivals it is not shown to beat."""
+    standings = analysis.standings(analysis.summarise(scores, metric), metric)
     best, rivals = standings.index[0], standings.index[1:]
-    value = prose.number(standings.iloc[0], metric)
+    opening = f"{prose.text(best)} has the best mean ({prose.number(standings.iloc[0], metric)})"
     if rivals.empty:
-        return f"{prose.text(best)}, the only method, has {value}"
-    tests = analysis.pairwise(scores, metric, pairs=[(best, rival) for rival in rivals])
+        return f"{opening}, as the only method"
+    # The data chose the leader, so any pair could have been tested.
+    every_pair = len(standings) * len(rivals) // 2
+    tests = analysis.compare(scores, metric, [(best, rival) for rival in rivals], family=every_pair)
     beaten, others = (tests.loc[side, "b"] for side in (tests["winner"] == best, tests["winner"] != best))
     if others.empty:
-        verdict = "is significantly ahead of every rival"
-    elif beaten.empty:
-        verdict = "is significantly ahead of no rival"
-    elif len(others) <= len(beaten):
-        verdict = f"is significantly ahead of all but {prose.names(others)}"
-    else:
-        verdict = f"is significantly ahead only of {prose.names(beaten)}"
-    subject = "and" if len(analysis.leaders(summary, metric)) == 1 else f"and {prose.text(best)}"
-    return f"{prose.leads(summary, metric)} ({value}), {subject} {verdict}"
+        return f"{opening}, and beats every rival"
+    if beaten.empty:
+        return f"{opening}, but is not shown to beat any rival"
+    if len(others) <= len(beaten):
+        return f"{opening}, and beats every rival except {prose.names(others)}"
+    return f"{opening}, but is shown to beat only {prose.names(beaten)}"

@@ -1,12 +1,13 @@
 """The sentences that a chapter writes by itself: its parameters, each grid, and agreement with the study."""
 
+import json
 from collections.abc import Mapping
 
 import pandas as pd
 
 from permeda.analysis.metrics import describe
 from permeda.analysis.selection import span
-from permeda.analysis.study import Replication, protocol
+from permeda.analysis.study import Replication
 from permeda.analysis.summary import within_range
 from permeda.report import prose
 from permeda.report.prose import count, text
@@ -33,6 +34,16 @@ def grid(runs: pd.DataFrame) -> str:
     )
 
 
+def settings(runs: pd.DataFrame) -> str:
+    """A sentence on the settings that are not the library's defaults, if there are any."""
+    users: dict[str, list[str]] = {}
+    for name, used in runs[["method", "method_settings"]].drop_duplicates().to_numpy():
+        for setting, value in json.loads(used).items():
+            users.setdefault(f"{setting} = {value}", []).append(name)
+    parts = [f"{text(setting)} for {prose.names(dict.fromkeys(names))}" for setting, names in users.items()]
+    return f" Settings: {'; '.join(parts)}." if parts else ""
+
+
 def key(summary: pd.DataFrame) -> str:
     """The end of a caption."""
     intervals = " Brackets hold 95% intervals over seeds." if summary["low"].notna().any() else ""
@@ -46,7 +57,7 @@ def agreement(replication: Replication, seeds: int) -> str:
     if not replication.matches:
         differences = prose.names(replication.differences)
         return f"No reported values are shown, as these runs differ from the study's in their {differences}."
-    metric = describe(protocol(replication.table).metric)
+    metric = describe(replication.protocol.metric)
     lines = [f"Agreement with the reported values, on *{text(metric.title)}*:"]
     for row in replication.agreement.to_dict("records"):
         size = format(row["difference"], ".1f" if row["metric"] in ("place", "share") else metric.format)
@@ -60,7 +71,7 @@ def agreement(replication: Replication, seeds: int) -> str:
             )
         lines.append(f"- **{prose.heading(row['objective'] or 'overall')}**: {'; '.join(parts)}.")
     ranged = within_range(replication.summary)
-    if protocol(replication.table).is_pilot and len(ranged):
+    if replication.protocol.is_pilot and len(ranged):
         lines.append(
             f"- The study ran one seed. Of its {count(len(ranged), 'value')} checked, "
             f"the range over our {seeds} seeds holds {ranged['within'].sum()}."

@@ -10,11 +10,12 @@ from permeda.report.plots.comparisons import (
 from permeda.report.plots.curves import convergence, heatmap
 from permeda.report.plots.fronts import attainment, attainment_difference, front, fronts
 from permeda.report.plots.gantt import gantt
+from permeda.report.plots.panels import panels
 from permeda.report.plots.rankings import ranking
 from permeda.report.plots.style import EDGE, PALETTE, POSITION, TEMPLATE, line, style
 
 __all__ = [
     "EDGE", "PALETTE", "POSITION", "TEMPLATE", "against_reported", "attainment", "attainment_difference",
     "convergence", "critical_difference", "forest", "front", "fronts", "gantt", "heatmap", "legend", "line",
-    "performance_profile", "ranking", "style", "subplots",
+    "panels", "performance_profile", "ranking", "style", "subplots",
 ]  # fmt: skip

@@ -13,15 +13,10 @@ from permeda.report.plots.style import BLACK, BLUE, GREY, line, style
 
 
 def critical_difference(scores: pd.DataFrame, metric: str, ax: Axes | None = None) -> Axes:
-    """Mean ranks over instances, a row per method. A bar joins neighbours that no Holm-corrected Wilcoxon
-    test tells apart, provided that Friedman's test finds any difference."""
+    """Mean ranks over instances, a row per method. A bar joins neighbours that `compare` does not part."""
     test = analysis.friedman(scores, metric)
-    tests = analysis.pairwise(scores, metric)
-    apart = (
-        set()
-        if test.p >= 0.05
-        else {frozenset(pair) for pair in tests[tests["winner"] != ""][["a", "b"]].values}
-    )
+    tests = analysis.compare(scores, metric)
+    apart = {frozenset(pair) for pair in tests[tests["winner"] != ""][["a", "b"]].values}
     ranks, count = test.ranks, len(test.ranks)
     bars = cliques(list(ranks.index), apart)
     top = 0.5 + 0.45 * len(bars)
@@ -95,7 +90,7 @@ def performance_profile(scores: pd.DataFrame, metric: str = "value", ax: Axes | 
 
 
 def forest(effects: pd.DataFrame, ax: Axes | None = None, label: str | None = None, xlabel: str = "") -> Axes:
-    """Estimates with their `low` and `high`, a row each: from `pairwise`, or one metric of a summary.
+    """Estimates with their `low` and `high`, a row each: from `compare`, or one metric of a summary.
 
     `label` names the column of row names. Hollow markers are pairs without a winner.
     """
@@ -114,6 +109,8 @@ def forest(effects: pd.DataFrame, ax: Axes | None = None, label: str | None = No
         ax.plot(effect["difference" if paired else "value"], row, marker, color=color, mfc=face, markersize=5)
     if paired:
         ax.axvline(0, color=GREY, linewidth=0.8, zorder=0)
+        if margin := effects.get("margin", pd.Series([0])).max():
+            ax.axvspan(-margin, margin, color=GREY, alpha=0.2, linewidth=0, zorder=0)
     default = describe(effects["metric"].iloc[0]).title if "metric" in effects else "Mean difference"
     ax.set_yticks(range(len(effects)), [plot_text(name) for name in names])
     ax.set(ylim=(len(effects) - 0.4, -0.6), xlabel=plot_text(xlabel or default))

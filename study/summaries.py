@@ -6,12 +6,11 @@ import pandas as pd
 from permeda.analysis.metrics import METRICS, define_metric
 from permeda.analysis.pareto import block_scores, pareto_scores, union_scores
 from permeda.analysis.scalar import scalar_scores
-from permeda.analysis.selection import select, span
+from permeda.analysis.selection import span
 from permeda.analysis.summary import summarise, with_places
 
 PER_INSTANCE = ["objective", "instance", "method"]
 EX_METRICS = ["convergence", "spread", "nd_ratio", "archive"]
-STRATUM = 10  # Taillard's instances come in tens of one size
 
 
 def scalar(runs: pd.DataFrame) -> pd.DataFrame:
@@ -23,16 +22,13 @@ def stratum(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def rose_strata(runs: pd.DataFrame) -> pd.DataFrame:
-    instances = list(runs["instance"].unique())
-    strata = [instances[start : start + STRATUM] for start in range(0, len(instances), STRATUM)]
-    if len(strata) > 1:
-        strata.append(instances)
+    """Each number of machines, then all together."""
+    strata = {f"{count:g} machines": part for count, part in runs.groupby("machines")}
+    strata |= {"all": runs} if len(strata) > 1 else {}
     parts = []
-    for names in strata:
-        label = span(names)
-        if label.endswith(" instances"):  # two strata of one size need different names
-            label = f"{names[0]} to {names[-1]}"
-        parts.append(scalar(select(runs, instance=names)).assign(instance=label))
+    for name, part in strata.items():
+        label = span(part["instance"].unique())
+        parts.append(scalar(part).assign(instance=name if label.endswith(" instances") else label))
     summary = pd.concat(parts, ignore_index=True)
     rose = summary["method"] == "ROSE/WT"
     return summary[rose] if rose.any() else summary

@@ -1,0 +1,35 @@
+"""What a chapter learns from its own notebook: its name, its parameters and its study."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from permeda.study import Study
+
+_PLAIN = (str, int, float, bool, list, tuple, dict)
+_NOT_PARAMETERS = ("In", "Out")
+
+
+def name(variables: Mapping[str, Any]) -> str | None:
+    """The name of the notebook or script, from the build, JupyterLab or VS Code."""
+    places = [variables.get(key) for key in ("__file__", "__session__", "__vsc_ipynb_file__")]
+    found = next(filter(None, [*places, os.environ.get("JPY_SESSION_NAME")]), None)
+    return Path(found).stem if found else None
+
+
+def parameters(variables: dict[str, Any]) -> dict[str, Any]:
+    """The plain values that the notebook had when its chapter first opened: its parameters cell."""
+    plain = [key for key, value in variables.items() if isinstance(value, _PLAIN) or value is None]
+    names = variables.setdefault("_chapter_parameters", [key for key in plain if not key.startswith("_")])
+    return {
+        key: variables[key] for key in names if key not in _NOT_PARAMETERS and variables.get(key) is not None
+    }
+
+
+def study(variables: Mapping[str, Any]) -> Study:
+    """The study under the notebook's `study_preset`, `study_changes` and `seeds`."""
+    changes = dict(variables.get("study_changes") or {})
+    if variables.get("seeds") is not None:
+        changes["seeds"] = variables["seeds"]
+    return Study.find(variables.get("study_preset", "study"), changes)
