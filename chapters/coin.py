@@ -6,26 +6,22 @@
 # build an order from it. This chapter defines each, and shows what it learns.
 
 # %% tags=["parameters"]
-instances = "ta001"
-seeds = "42"
+grid = "pilot"  # the models are those of one run, on its first instance and first seed
+seeds = None  # such as "7"; None keeps those of parameters/study.yml
 objective = "flow_time"
-population = 100
-generations = 400
-settings = {}
 
 # %%
 import pandas as pd
 
-import permeda
-from permeda.analysis import study
-from permeda.ranges import expand_instances, parse_seeds
-from permeda.report import Chapter, diagrams, prose
+from permeda.plain import matrices as plain
+from permeda.ranges import parse_seeds
+from permeda.report import Chapter, diagrams, listing, prose, provenance
 
-shop, seed = permeda.load(expand_instances(instances)[0]), parse_seeds(seeds)[0]
-budget = {"population": population, "generations": generations}
-chapter = Chapter("coin", instance=shop.name, seed=seed, objective=objective, **budget, settings=settings)
-names = [name for name in permeda.FIELD if "COIN" in name]
-methods = dict(zip(names, study.configure(names, settings), strict=True))
+chapter = Chapter()
+study = chapter.study
+shop, seed = study.grid(grid).problems[0], parse_seeds(study.grid(grid).seeds)[0]
+names = ["COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN"]
+methods = {name: study.method(name) for name in names}
 
 # %% [markdown]
 # ## What there is to learn
@@ -69,6 +65,13 @@ chapter.figure(
 # Weights are then raised to a small floor, so that no choice becomes impossible, and each row is scaled to
 # sum to 1. A {doc}`later chapter <punishment>` asks what the bad group contributes.
 #
+# The code beside each equation is plain NumPy. Runs use compiled kernels instead, which the tests hold to
+# these very lines: to the same weights, and to the exact distribution of the orders that they draw.
+
+# %%
+chapter.say(listing(plain.count_positions, plain.count_edges, plain.coin_update))
+
+# %% [markdown]
 # ## Eight samplers
 #
 # Every draw is a roulette over the set $U$ of jobs not yet used. Position $i$ is filled by edge or by
@@ -78,20 +81,27 @@ chapter.figure(
 #
 # $$\Pr\nolimits_P(\pi_i = j) = \frac{P_{i,j}}{\sum_{u \in U} P_{i,u}}.$$
 #
+# A sampler fills the holes of a template. Without a parent, every position is a hole.
+
+# %%
+chapter.say(listing(plain.draw_job, plain.by_edges, plain.by_positions))
+
+# %% [markdown]
 # Each diagram stops a sampler at the slot marked "?". Its bars are the chances of each job, from the weights
 # that the method has learned after 15 generations on the first eight jobs of ta001. A cross is a job already
-# used.
+# used. Text and code describe the default samplers; the last table marks any setting that was changed.
 #
 # ### By edges: COIN and SNE-COIN
 #
 # **COIN** draws its first job uniformly and the rest by $\Pr_E$, from left to right. It also counts the edge
-# from the last job back to the first, so it learns a cycle and not where to cut it.
+# from the last job back to the first, so it learns a cycle and not where to cut it. It is
+# `by_edges` with equal weights for `start`.
 
 
 # %%
 def show(name, caption):
     search = diagrams.learn(diagrams.small_shop(), methods[name], objective, seed, generations=15)
-    parent = search.orders[0] if name.endswith("/WT") else None
+    parent = search.orders[0] if methods[name].template else None
     chapter.figure(
         diagrams.sampler(search.models[0], name, parent),
         f"coin-sampler-{name.lower().replace('/', '-')}",
@@ -104,7 +114,7 @@ show("COIN", "COIN starts anywhere, and each job's row of edges picks the next."
 
 # %% [markdown]
 # **SNE-COIN** adds a start vector, learned as the first row of $P$ is. It draws the first job from that, and
-# the rest by $\Pr_E$.
+# the rest by $\Pr_E$: it is `by_edges` with `start = P[0]`.
 
 # %%
 show("SNE-COIN", "SNE-COIN learns where to start, then follows edges.")
@@ -116,10 +126,12 @@ show("SNE-COIN", "SNE-COIN learns where to start, then follows edges.")
 # comes last must take the job that is left.
 
 # %%
+chapter.say(listing(plain.by_positions_at_random))
 show("NB-COIN", "NB-COIN fills positions in random order, each from its own row.")
 
 # %% [markdown]
 # **CNB-COIN** uses the same model from left to right, so the front of the order always has the first choice.
+# It is `by_positions` with `visits = holes(template)`.
 
 # %%
 show("CNB-COIN", "CNB-COIN fills positions from left to right.")
@@ -127,8 +139,8 @@ show("CNB-COIN", "CNB-COIN fills positions from left to right.")
 # %% [markdown]
 # ### With a template: COIN/WT and NB-COIN/WT
 #
-# Under /WT, each member of the population is the parent of one child. Half of its positions, chosen at
-# random, are emptied and refilled from the jobs removed. The child replaces its parent only if it is
+# Under /WT, each member of the population is the parent of one child. A share of its positions, chosen at
+# random, is emptied and refilled from the jobs removed. The child replaces its parent only if it is
 # strictly better, and the model learns from the survivors. A template therefore brings two changes at once:
 # smaller steps, and a population that never gets worse.
 #
@@ -136,13 +148,14 @@ show("CNB-COIN", "CNB-COIN fills positions from left to right.")
 # neighbour if that job was kept, and is otherwise drawn uniformly.
 
 # %%
-show("COIN/WT", "COIN/WT keeps half of a parent, and fills each hole from its left neighbour's edges.")
+chapter.say(listing(plain.by_edges_on_a_cycle))
+show("COIN/WT", "COIN/WT keeps part of a parent, and fills each hole from its left neighbour's edges.")
 
 # %% [markdown]
-# **NB-COIN/WT** fills the holes in random order by $\Pr_P$.
+# **NB-COIN/WT** fills the holes in random order by $\Pr_P$, with NB-COIN's own code.
 
 # %%
-show("NB-COIN/WT", "NB-COIN/WT keeps half of a parent, and fills each hole from its position's row.")
+show("NB-COIN/WT", "NB-COIN/WT keeps part of a parent, and fills each hole from its position's row.")
 
 # %% [markdown]
 # On several objectives, the study does not say when a child is better. The {doc}`Pareto chapter <pareto>`
@@ -151,9 +164,10 @@ show("NB-COIN/WT", "NB-COIN/WT keeps half of a parent, and fills each hole from 
 # ### Hybrids: HNE-COIN and CNE-COIN
 #
 # Both learn $P$ and $E$ together. **HNE-COIN** draws a whole draft as NB-COIN would. It keeps the first
-# position and a random selection of others, 30% to 70% in all, and refills the rest by $\Pr_E$.
+# position and a random selection of others, and refills the rest by $\Pr_E$.
 
 # %%
+chapter.say(listing(plain.by_draft, plain.keep_part))
 show("HNE-COIN", "HNE-COIN drafts an order by positions, and redraws part of it by edges.")
 
 # %% [markdown]
@@ -162,6 +176,7 @@ show("HNE-COIN", "HNE-COIN drafts an order by positions, and redraws part of it 
 # $$\Pr = \tfrac12 \Pr\nolimits_P + \tfrac12 \Pr\nolimits_E.$$
 
 # %%
+chapter.say(listing(plain.by_either))
 show("CNE-COIN", "CNE-COIN tosses a coin between the position's row and the previous job's row.")
 
 # %% [markdown]
@@ -179,20 +194,24 @@ show("CNE-COIN", "CNE-COIN tosses a coin between the position's row and the prev
 # run found, so a model that has settled on that order shows a single diagonal line.
 
 # %%
+budget = {"population": study.population, "generations": study.generations}
 searches = {name: diagrams.learn(shop, each, objective, seed, **budget) for name, each in methods.items()}
 chapter.figure(
     diagrams.matrices(searches),
     "coin-matrices",
-    f"Weights after {prose.count(generations, 'generation')} on {prose.text(shop.name)}, minimising "
+    f"Weights after {prose.count(study.generations, 'generation')} on {prose.text(shop.name)}, minimising "
     f"{prose.objective(objective)}, with seed {seed}. SNE-COIN's start vector is not shown.",
     alt="A heat map of each variant's position matrix in orange or edge matrix in green.",
 )
+
+# %%
 peaks = pd.DataFrame(
     {"name": name, "kind": kind, "peak": matrix.max(axis=1).mean()}
     for name, search in searches.items()
     for kind, matrix in diagrams.whole_matrices(search).items()
 ).sort_values("peak")
-means, (loosest, *_, firmest) = peaks.groupby("kind")["peak"].mean(), peaks.itertuples()
+means = peaks.groupby("kind")["peak"].mean()
+loosest, *_, firmest = peaks.itertuples()
 chapter.finding(
     "headline",
     f"After one run of each COIN variant on {prose.text(shop.name)}, a row's likeliest job holds on average "
@@ -207,30 +226,30 @@ chapter.say(
 # %% [markdown]
 # ## Settings, and where they come from
 #
-# The study leaves most settings out. Each carries a tag: **S**, stated by the study; **P**, from the
-# published algorithm; **L**, as in the library of COIN's author; **F**, fitted for agreement with the study's
-# values on ta001-010; **I**, inferred.
+# The study leaves most settings out. The table gives the values in use, by their names in
+# `parameters/study.yml`. Five rules complete it. The update is the published one (P). Without a template,
+# offspring replace the whole population, with no elite (P, L). With one, holes are scattered (S), and only a
+# strictly better child survives (S, L). CNE-COIN's coin is fair (L). Several objectives are ranked by Pareto
+# depth, then by crowding (S).
 
 # %%
-defaults = permeda.method("HNE-COIN").settings
-rows = [
-    ("Update rule", "As above", "P"),
-    ("Learning rate k", f"{defaults['learning_rate']:g}", "F"),
-    ("Good group", f"Best {defaults['good_share']:.0%}", "F"),
-    ("Bad group", f"Worst {defaults['bad_share']:.0%}", "F"),
-    ("Floor", f"{defaults['floor']:.0%} of a uniform weight", "F"),
-    ("Closing edge", "Counted", "L"),
-    ("Survival without a template", "Offspring replace all; no elite", "P, L"),
-    ("Holes in a template", f"{defaults['hole_share']:.0%}, scattered", "S"),
-    ("Survival with a template", "A strictly better child", "S, L"),
-    ("Draft kept by HNE-COIN", f"{defaults['least_kept']}% to {defaults['most_kept']}%", "L"),
-    ("CNE-COIN's choice of model", "A fair coin", "L"),
-    ("Ranking on several objectives", "Pareto depth, then crowding", "S"),
-]
-chapter.table(
-    pd.DataFrame(rows, columns=["Setting", "Default", "Tag"]), "coin-settings", "The COIN family's settings."
+sources = {
+    "learning_rate": ("k", "F"),
+    "good_share": ("Size of the good group", "F"),
+    "bad_share": ("Size of the bad group", "F"),
+    "floor": ("Share of a uniform weight", "F"),
+    "closing_edge": ("Last job to first is counted", "L"),
+}
+templates = {"hole_share": ("Share of a parent emptied", "S")}
+draft = {"least_kept": ("Percent of the draft", "L"), "most_kept": ("Percent of the draft", "L")}
+settings = provenance.table(
+    study,
+    ("All", names, sources),
+    ("/WT", ["COIN/WT", "NB-COIN/WT"], templates),
+    ("HNE-COIN", ["HNE-COIN"], draft),
 )
+chapter.table(settings, "coin-settings", f"The COIN family's settings in use. {provenance.TAGS}")
 
 # %% [markdown]
-# The published COIN uses groups of 25% and $k = 0.05$. Because ours were fitted on ta001-010, the fair test
-# of this replication is ta011-030. The {doc}`sensitivity chapter <sensitivity>` tries other values.
+# The published COIN uses groups of 25% and $k = 0.05$. Because our defaults were fitted on ta001-010, the
+# fair test of this replication is ta011-030. The {doc}`sensitivity chapter <sensitivity>` tries other values.

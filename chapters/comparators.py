@@ -6,39 +6,36 @@
 # each job. The field's last member, ROSE/WT, has {doc}`its own chapter <rose>`.
 
 # %% tags=["parameters"]
-instances = "ta001"
-seeds = "42"
+grid = "pilot"  # the models are those of one run, on its first instance and first seed
+seeds = None  # such as "7"; None keeps those of parameters/study.yml
 objective = "flow_time"
-population = 100
-generations = 400
-settings = {}
 
 # %%
 import numpy as np
 import pandas as pd
 
-import permeda
-from permeda.analysis import study
-from permeda.ranges import expand_instances, parse_seeds
-from permeda.report import Chapter, diagrams, plots, prose
+from permeda.plain import matrices, rankings
+from permeda.ranges import parse_seeds
+from permeda.report import Chapter, diagrams, listing, plots, prose, provenance
 
-shop, seed = permeda.load(expand_instances(instances)[0]), parse_seeds(seeds)[0]
-budget = {"population": population, "generations": generations}
-chapter = Chapter(
-    "comparators", instance=shop.name, seed=seed, objective=objective, **budget, settings=settings
-)
+chapter = Chapter()
+study = chapter.study
+shop, seed = study.grid(grid).problems[0], parse_seeds(study.grid(grid).seeds)[0]
 HISTOGRAMS, RANKINGS = ["EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT"], ["GM-EDA", "RK-EDA", "PL-EDA"]
-methods = {each.name: each for each in study.configure(HISTOGRAMS + RANKINGS, settings)}
+methods = {name: study.method(name) for name in HISTOGRAMS + RANKINGS}
+
+# %%
+budget = {"population": study.population, "generations": study.generations}
 searches = {name: diagrams.learn(shop, each, objective, seed, **budget) for name, each in methods.items()}
 run = (
-    f"after {prose.count(generations, 'generation')} on {prose.text(shop.name)}, minimising "
+    f"after {prose.count(study.generations, 'generation')} on {prose.text(shop.name)}, minimising "
     f"{prose.objective(objective)}, with seed {seed}"
 )
 
 # %% [markdown]
 # ## Histograms
 #
-# Let $S$ be the better half of the population. The edge histogram of **EHBSA** {cite:p}`tsutsui2002` and the
+# Let $S$ be the best orders of the population. The edge histogram of **EHBSA** {cite:p}`tsutsui2002` and the
 # position histogram of **NHBSA** {cite:p}`tsutsui2006` are
 #
 # $$E_{a,j} = \#\{\pi \in S : j \text{ right after } a\} + \frac{|S|\,B}{n-1},$$
@@ -49,6 +46,13 @@ run = (
 # roulettes as {doc}`COIN <coin>`. EHBSA draws its first job uniformly. Each runs without a template (/WO) and
 # with one (/WT), and templates work as they do for COIN.
 #
+# As there, the tests hold the compiled kernels to the plain code shown.
+
+# %%
+chapter.say(listing(matrices.edge_histogram, matrices.position_histogram))
+chapter.say(listing(matrices.by_edges, matrices.by_positions))
+
+# %% [markdown]
 # The diagrams show models learned in three generations on the first eight jobs of ta001. Bars are the
 # chances for the slot marked "?", and a cross is a job already used.
 
@@ -59,12 +63,12 @@ small = {
 }
 captions = [
     "EHBSA/WO starts anywhere, and follows the edges counted in good orders.",
-    "EHBSA/WT keeps half of a parent, and fills each hole from its left neighbour's counts.",
+    "EHBSA/WT keeps part of a parent, and fills each hole from its left neighbour's counts.",
     "NHBSA/WO fills each position from the jobs that good orders put there.",
-    "NHBSA/WT keeps half of a parent, and fills the holes from left to right.",
+    "NHBSA/WT keeps part of a parent, and fills the holes from left to right.",
 ]
 for name, caption in zip(HISTOGRAMS, captions, strict=True):
-    parent = small[name].orders[0] if name.endswith("/WT") else None
+    parent = small[name].orders[0] if methods[name].template else None
     chapter.figure(
         diagrams.sampler(small[name].models[0], name, parent),
         f"comparators-{name.lower().replace('/', '-')}",
@@ -105,6 +109,7 @@ chapter.finding("histograms", f"On average, a row's likeliest job holds this muc
 # it ignores it.
 
 # %%
+chapter.say(listing(rankings.mallows))
 chapter.figure(
     diagrams.mallows(small["GM-EDA"].models[0]),
     "comparators-gm-eda",
@@ -119,6 +124,7 @@ chapter.figure(
 # $$x_j \sim \mathcal{N}(\mu_j, \sigma_j^2).$$
 
 # %%
+chapter.say(listing(rankings.random_keys))
 chapter.figure(
     diagrams.random_keys(small["RK-EDA"].models[0]),
     "comparators-rk-eda",
@@ -137,6 +143,7 @@ chapter.figure(
 # values; the published one estimates the worths by maximum likelihood.
 
 # %%
+chapter.say(listing(rankings.plackett_luce))
 chapter.figure(
     diagrams.plackett_luce(small["PL-EDA"].models[0]),
     "comparators-pl-eda",
@@ -167,6 +174,8 @@ chapter.figure(
     f"The ranking models {run}. RK-EDA's bars reach one standard deviation each way.",
     alt="Three panels: GM-EDA's spread by position, RK-EDA's keys by job, and PL-EDA's worths by job.",
 )
+
+# %%
 distinct = {name: len(np.unique(searches[name].orders, axis=0)) for name in RANKINGS}
 chapter.say(
     f"PL-EDA's greatest worth is {worths.worths.max() / worths.worths.min():.1f} times its least. The number "
@@ -185,31 +194,24 @@ chapter.finding(
 #
 # ## Settings, and where they come from
 #
-# The tags are {doc}`as before <coin>`: **S**, stated by the study; **P**, published; **L**, as in the library
-# of COIN's author; **F**, fitted to the study's values on ta001-010; **I**, inferred.
+# The table gives the values in use, by their names in `parameters/study.yml`. The study states GM-EDA's
+# consensus and fit of $q$, and that RK-EDA has a deviation for each job (S). PL-EDA's worth is fitted (F).
+# Several objectives are ranked as for COIN (I).
 
 # %%
-histogram, gm, rk, pl = (permeda.method(name).settings for name in ["NHBSA/WT", *RANKINGS])
-rows = [
-    ("Histograms", "Selection", f"Best {histogram['selection_share']:.0%}", "S"),
-    ("Histograms", "Bias B", f"{histogram['bias']:g}", "P"),
-    ("EHBSA", "Closing edge", "Not counted", "L"),
-    ("NHBSA", "Order of filling", "Left to right", "L"),
-    ("GM-EDA", "Selection", f"Best {gm['selection_share']:.0%}", "F"),
-    ("GM-EDA", "Consensus and fit of q", "As above", "S"),
-    ("GM-EDA", "Bounds on q", f"{gm['least_q']:g} to {gm['most_q']:g}", "F"),
-    ("RK-EDA", "Selection", f"Best {rk['selection_share']:.0%}", "F"),
-    ("RK-EDA", "Deviation", "One for each job", "S"),
-    ("RK-EDA", "Least deviation", f"{rk['least_deviation']:g}", "F"),
-    ("PL-EDA", "Selection", f"Best {pl['selection_share']:.0%}", "F"),
-    ("PL-EDA", "Worth", "n less mean position", "F"),
-    ("All", "Ranking on several objectives", "As for COIN", "I"),
-]
-chapter.table(
-    pd.DataFrame(rows, columns=["Method", "Setting", "Default", "Tag"]),
-    "comparators-settings",
-    "The comparators' settings.",
+selection = "Share of the population in S"
+fitted = {"selection_share": (selection, "F")}
+settings = provenance.table(
+    study,
+    ("Histograms", HISTOGRAMS, {"selection_share": (selection, "S"), "bias": ("B", "P")}),
+    ("EHBSA", ["EHBSA/WO", "EHBSA/WT"], {"closing_edge": ("Last job to first is counted", "L")}),
+    ("NHBSA", ["NHBSA/WO", "NHBSA/WT"], {"fill_order": ("Order of filling", "L")}),
+    ("/WT", ["EHBSA/WT", "NHBSA/WT"], {"hole_share": ("Share of a parent emptied", "S")}),
+    ("GM-EDA", ["GM-EDA"], fitted | {"least_q": ("Bound on q", "F"), "most_q": ("Bound on q", "F")}),
+    ("RK-EDA", ["RK-EDA"], fitted | {"least_deviation": ("Floor under a deviation", "F")}),
+    ("PL-EDA", ["PL-EDA"], fitted),
 )
+chapter.table(settings, "comparators-settings", f"The comparators' settings in use. {provenance.TAGS}")
 
 # %% [markdown]
 # These are our reading of the study's comparators, and each differs from the algorithm that its authors

@@ -7,11 +7,8 @@
 
 # %% tags=["parameters"]
 solver = "NB-COIN/WT"
-instances = "ta001-030"
-seeds = "42,2026-2027"
-population = 100
-generations = 400
-settings = {}
+grid = "follow-up"
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 random_orders = 1000
 
 # %%
@@ -22,17 +19,15 @@ import pandas as pd
 
 import permeda
 from permeda import analysis
-from permeda.analysis import study
-from permeda.ranges import expand_instances, parse_seeds
+from permeda.ranges import parse_seeds
 from permeda.report import Chapter, plots, prose
 
-budget = {"population": population, "generations": generations}
-chapter = Chapter("objectives", solver=solver, instances=instances, seeds=seeds, **budget, settings=settings)
+chapter = Chapter()
+study = chapter.study
 OBJECTIVES = ["makespan", "flow_time", "idle_time"]
 PAIRS = list(combinations(OBJECTIVES, 2))
-(method,) = study.configure([solver], settings)
-shops = [permeda.load(name) for name in expand_instances(instances)]
-shop, seed = shops[0], parse_seeds(seeds)[0]
+shops = {shop.name: shop for shop in study.grid(grid).problems}
+shop, seed = study.grid(grid).problems[0], parse_seeds(study.grid(grid).seeds)[0]
 
 # %% [markdown]
 # ## Definitions
@@ -74,7 +69,7 @@ chapter.figure(
 )
 
 # %% [markdown]
-# The book's instances are those of {cite:t}`taillard1993`, whose times run from 1 to 99. The study uses the
+# The study's instances are those of {cite:t}`taillard1993`, whose times run from 1 to 99. It uses the
 # first thirty. All have 20 jobs: ta001-010 on 5 machines, ta011-020 on 10, and ta021-030 on 20.
 #
 # ## Equal makespan, unequal schedules
@@ -84,13 +79,16 @@ chapter.figure(
 # makespan, we draw the two furthest apart in flow time.
 
 # %%
-search, batches = permeda.start(shop, method, "makespan", seed, **budget), []
+search = permeda.start(shop, study.method(solver), "makespan", seed, study.population, study.generations)
+batches = []
 while not search.done:
     batches.append(search.ask())
     search.tell(shop.evaluate(batches[-1])[:, :1])
 orders = np.unique(np.concatenate(batches), axis=0)
 seen = pd.DataFrame(shop.evaluate(orders), columns=OBJECTIVES)
 shared = seen[seen.duplicated("makespan", keep=False)]
+
+# %%
 if shared.empty:
     chapter.say(f"On {prose.text(shop.name)}, this run found no two orders with the same makespan.")
 else:
@@ -103,7 +101,7 @@ else:
     chapter.figure(
         figure,
         "objectives-equal-makespan",
-        f"Two schedules of {prose.text(shop.name)} with one makespan, found by {prose.text(method.name)} on "
+        f"Two schedules of {prose.text(shop.name)} with one makespan, found by {prose.text(solver)} on "
         f"seed {seed}. Numbers are jobs, and triangles mark when each leaves the shop.",
         alt="Two Gantt charts that end at the same time, with each job's completion marked.",
     )
@@ -124,10 +122,12 @@ else:
 # %%
 rng = np.random.default_rng(seed)
 samples = {}
-for each in shops:
-    shuffled = rng.permuted(np.tile(np.arange(each.jobs), (random_orders, 1)), axis=1)
-    samples[each.name] = pd.DataFrame(each.evaluate(shuffled), columns=OBJECTIVES)
-fronts = chapter.runs([method], [shop], PAIRS, seeds=seeds, **budget)
+for name, each in shops.items():
+    shuffled = [rng.permutation(each.jobs) for _ in range(random_orders)]
+    samples[name] = pd.DataFrame(each.evaluate(np.array(shuffled)), columns=OBJECTIVES)
+fronts = chapter.runs([solver], [shop], [f"{x}+{y}" for x, y in PAIRS], seeds=study.grid(grid).seeds)
+
+# %%
 figure, axes = plots.subplots(1, 3, height=2.7)
 for ax, (x, y) in zip(axes, PAIRS, strict=True):
     cloud = samples[shop.name].head(300)
@@ -138,7 +138,7 @@ chapter.figure(
     figure,
     "objectives-conflict",
     f"Each pair of objectives on {prose.text(shop.name)}, in time units: random orders, and the "
-    "non-dominated orders found by searching on that pair, pooled over the seeds.",
+    "non-dominated orders found by searching on that pair, pooled over the runs.",
     alt="Three scatter plots, each with a cloud of random orders and the front found by a search.",
 )
 
@@ -147,12 +147,11 @@ chapter.figure(
 # about the other.
 
 # %%
+matrices = [sample.corr("spearman") for sample in samples.values()]
 correlations = pd.DataFrame(
-    {"Machines": each.machines}
-    | {f"{prose.heading(x)} and {prose.objective(y)}": matrix.loc[x, y] for x, y in PAIRS}
-    for each in shops
-    for matrix in [samples[each.name].corr("spearman")]
-).set_index("Machines")
+    {f"{prose.heading(x)} and {prose.objective(y)}": [each.loc[x, y] for each in matrices] for x, y in PAIRS},
+    index=pd.Index([each.machines for each in shops.values()], name="Machines"),
+)
 chapter.table(
     correlations.groupby("Machines").mean(),
     "objectives-correlations",
@@ -164,8 +163,9 @@ overall = correlations.mean().dropna().sort_values()
 if len(overall) > 1:
     chapter.finding(
         "correlation",
-        f"Among random orders, {overall.index[-1].lower()} agree most, with a mean correlation of "
-        f"{overall.iloc[-1]:.2f}, and {overall.index[0].lower()} least, with {overall.iloc[0]:.2f}.",
+        f"Among random orders, {overall.idxmax().lower()} agree most, with a mean correlation of "
+        f"{overall.max():.2f} over {prose.count(len(shops), 'instance')}, and "
+        f"{overall.idxmin().lower()} least, with {overall.min():.2f}.",
     )
 
 # %% [markdown]
@@ -173,12 +173,9 @@ if len(overall) > 1:
 # that results on all three.
 
 # %%
-runs = chapter.runs([method], shops, [[name] for name in OBJECTIVES], seeds=seeds, **budget)
-by_name = {each.name: each for each in shops}
-values = pd.DataFrame(
-    [by_name[run.instance].evaluate(run.result.orders[:1])[0] for run in runs.itertuples()],
-    columns=OBJECTIVES,
-)
+runs = chapter.runs([solver], grid, OBJECTIVES)
+values = [shops[run.instance].evaluate(run.result.orders[:1])[0] for run in runs.itertuples()]
+values = pd.DataFrame(values, columns=OBJECTIVES, index=runs.index)
 best = values.groupby([runs["instance"], runs["seed"]]).transform("min")
 excess = values - best
 prices = pd.DataFrame(
@@ -201,7 +198,8 @@ chapter.finding(
     "price",
     f"An order optimised for makespan gives away {slow['Makespan']:.1f}% in flow time, and one optimised for "
     f"flow time {late['Flow time']:.1f}% in makespan. Optimising idle time alone costs "
-    f"{late['Idle time']:.1f}% in makespan and {slow['Idle time']:.1f}% in flow time.",
+    f"{late['Idle time']:.1f}% in makespan and {slow['Idle time']:.1f}% in flow time. These are means "
+    f"for {prose.text(solver)} over {prose.count(len(shops), 'instance')}.",
 )
 
 # %% [markdown]

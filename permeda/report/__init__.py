@@ -2,5 +2,6 @@
 
 from permeda.report.cells import Markup
 from permeda.report.chapter import Chapter
+from permeda.report.source import listing
 
-__all__ = ["Chapter", "Markup"]
+__all__ = ["Chapter", "Markup", "listing"]

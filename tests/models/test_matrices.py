@@ -1,10 +1,16 @@
+from functools import cache
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from permeda.plain import matrices as plain
+from permeda.plain.orders import holes
+
 from ..oracles import SIGNIFICANCE, assert_follows, fit, normalised, tally
 from . import exact
-from .exact import HOLE, draw, holes, population, trained
+from .exact import HOLE, draw, in_one_choice, population, trained
 
 RATE = 0.5  # Fast enough to leave the uniform model in two generations.
 WORKED = [[0, 1, 2], [0, 2, 1], [2, 1, 0], [1, 0, 2]]
@@ -12,7 +18,7 @@ _ = HOLE
 
 
 def punched(jobs, positions):
-    return [HOLE if at in positions else job for at, job in enumerate(population(jobs, 1, seed=9)[0])]
+    return exact.punched(population(jobs, 1, seed=9)[0], positions)
 
 
 def lessons(jobs):
@@ -24,37 +30,56 @@ def model_of(name, jobs):
     return trained(name, *lessons(jobs), **settings)
 
 
+def coin(generations, edge, rate=0.03, good=0.1, bad=0.1, floor=0.03):
+    jobs, size = len(generations[0][0]), len(generations[0])
+    weights = (1 - edge * np.eye(jobs)) / (jobs - edge)
+
+    def count(orders):
+        if not orders:
+            return 0
+        return plain.count_edges(orders, closing=True) if edge else plain.count_positions(orders)
+
+    for ranked in generations:
+        groups = ranked[: round(good * size)], ranked[size - round(bad * size) :]
+        weights = plain.coin_update(weights, *map(count, groups), rate, floor)
+    return weights
+
+
+def along_segment(template, edges, rng):
+    """The published EHBSA/WT: turn the order until its first job is a kept one."""
+    turn = next(at for at in holes(template) if template[at - 1] != HOLE) - 1
+    order = plain.by_edges(np.roll(template, -turn).tolist(), edges, None, rng)
+    return np.roll(order, turn).tolist()
+
+
 def distribution(name, template):
-    jobs, family = len(template), name.replace("/WT", "").replace("/WO", "")
-    if "COIN" in name:
-        positions, edges = (exact.coin(lessons(jobs), edge, RATE, floor=0.3) for edge in (False, True))
+    return plain_distribution(name.replace("/WT", "").replace("/WO", ""), tuple(template))
+
+
+@cache
+def plain_distribution(family, template):
+    jobs = len(template)
+    if "COIN" in family:
+        positions, edges = (coin(lessons(jobs), edge, RATE, floor=0.3) for edge in (False, True))
     else:
         best = lessons(jobs)[-1][: 40 if family == "NHBSA published" else 20]
-        positions, edges = (exact.histogram(best, edge, "published" in name, 0.5) for edge in (False, True))
-
-    def by_position(order, at):
-        return [positions[at]]
-
-    def by_edge(order, at):
-        if at == 0 and family == "SNE-COIN":
-            return [positions[0]]
-        return [
-            [1] * jobs if order[at - 1] == HOLE or (at == 0 and family == "EHBSA") else edges[order[at - 1]]
-        ]
-
-    def by_either(order, at):
-        return [positions[at], edges[order[at - 1]]] if at else [positions[0]]
-
-    if family in ("NB-COIN", "NHBSA published"):
-        return exact.filled_in_random_order(template, by_position)
-    if family == "HNE-COIN":
-        return exact.redrafted(exact.filled_in_random_order(template, by_position), by_edge)
-    sequence = holes(template)
-    if family == "EHBSA published":
-        start = next(at for at in sequence if template[at - 1] != HOLE)
-        sequence = [(start + step) % jobs for step in range(len(sequence))]
-    rows = {"CNB-COIN": by_position, "NHBSA": by_position, "CNE-COIN": by_either}.get(family, by_edge)
-    return exact.filled(template, sequence, rows)
+        positions = plain.position_histogram(best, 0.5)
+        edges = plain.edge_histogram(best, 0.5, closing="published" in family)
+    samplers = {
+        "COIN": (plain.by_edges_on_a_cycle, template, edges),
+        "SNE-COIN": (plain.by_edges, template, edges, positions[0]),
+        "NB-COIN": (plain.by_positions_at_random, template, positions),
+        "CNB-COIN": (plain.by_positions, template, positions, holes(template)),
+        "HNE-COIN": (plain.by_draft, jobs, positions, edges, 30, 70),
+        "CNE-COIN": (plain.by_either, template, positions, edges),
+        "EHBSA": (plain.by_edges, template, edges, np.ones(jobs)),
+        "NHBSA": (plain.by_positions, template, positions, holes(template)),
+        "EHBSA published": (along_segment, template, edges),
+        "NHBSA published": (plain.by_positions_at_random, template, positions),
+    }
+    steps = {step: in_one_choice(getattr(plain, step)) for step in ("by_positions_at_random", "keep_part")}
+    with patch.multiple(plain, **steps):
+        return exact.distribution(*samplers[family])
 
 
 WHOLE = ["COIN", "NB-COIN", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN", "EHBSA/WO", "NHBSA/WO"]
@@ -98,8 +123,8 @@ def test_a_segment_is_refilled_by_the_exact_distribution(name, segment):
 
 @pytest.mark.parametrize("jobs", [7, 8, 9, 16, 17, 25])
 def test_the_first_two_jobs_follow_their_rows_across_vector_boundaries(jobs):
-    positions, edges = (exact.coin(lessons(jobs), edge, RATE, floor=0.3) for edge in (False, True))
-    pairs = {(a, b): positions[0][a] * edges[a][b] for a in range(jobs) for b in range(jobs) if a != b}
+    positions, edges = (coin(lessons(jobs), edge, RATE, floor=0.3) for edge in (False, True))
+    pairs = exact.distribution(plain.by_edges, [_] * jobs, edges, positions[0], first=2)
     assert_follows(draw(model_of("SNE-COIN", jobs), [_] * jobs, 50_000)[:, :2], pairs)
 
 
@@ -138,8 +163,8 @@ def test_coin_accumulates_reward_and_punishment(jobs, settings):
     names = {"rate": "learning_rate", "good": "good_share", "bad": "bad_share", "floor": "floor"}
     generations = [population(jobs, 60, seed) for seed in range(5)]
     model = trained("CNE-COIN", *generations, **{names[key]: value for key, value in settings.items()})
-    assert_allclose(model.positions, exact.coin(generations, False, **settings), atol=1e-5)
-    assert_allclose(model.edges, exact.coin(generations, True, **settings), atol=1e-5)
+    assert_allclose(model.positions, coin(generations, False, **settings), atol=1e-5)
+    assert_allclose(model.edges, coin(generations, True, **settings), atol=1e-5)
 
 
 def test_histograms_forget_and_count_the_better_half_on_a_worked_example():

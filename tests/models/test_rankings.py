@@ -1,13 +1,15 @@
 from itertools import permutations
-from math import exp, prod
+from math import exp
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, optimize, stats
 
+from permeda.plain import rankings as plain
+
 from ..oracles import assert_follows, normalised
-from .exact import HOLE, draw, population, trained
+from .exact import HOLE, distribution, draw, population, trained
 
 
 def mallows(best, least=0.05):
@@ -27,13 +29,13 @@ def mallows(best, least=0.05):
         return 0.9999 if excess(0.9999) <= 0 else optimize.brentq(excess, least, 0.9999)
 
     means = np.mean([codes(order) for order in best], axis=0)
-    return consensus, [fitted(mean, jobs - at) for at, mean in enumerate(means)], codes
+    return consensus, [fitted(mean, jobs - at) for at, mean in enumerate(means)]
 
 
 @pytest.mark.parametrize(("jobs", "noise"), [(4, 0.4), (9, 0.01), (17, 0.4), (20, 50), (70, 0.1)])
 def test_mallows_matches_the_mean_inversions_within_its_bounds(jobs, noise):
     ranked = population(jobs, 42, noise=noise)
-    consensus, q, _ = mallows(ranked[:21])
+    consensus, q = mallows(ranked[:21])
     model = trained("GM-EDA", ranked)
     assert model.consensus.tolist() == consensus
     assert_allclose(model.q[:-1], q[:-1], atol=1e-4)
@@ -44,15 +46,14 @@ def test_mallows_matches_the_mean_inversions_within_its_bounds(jobs, noise):
 )
 def test_mallows_follows_the_exact_distribution(name, best, least):
     ranked = population(5, 100, noise=0.3)
-    _, q, codes = mallows(ranked[:best], least)
-    weights = {order: prod(map(pow, q, codes(order))) for order in permutations(range(5))}
-    assert_follows(draw(trained(name, ranked), [HOLE] * 5), normalised(weights))
+    expected = distribution(plain.mallows, *mallows(ranked[:best], least))
+    assert_follows(draw(trained(name, ranked), [HOLE] * 5), expected)
 
 
 @pytest.mark.parametrize("at", [0, 7, 8, 15])
 def test_mallows_codes_are_truncated_geometric_on_many_jobs(at):
     ranked = population(19, 100)
-    consensus, q, _ = mallows(ranked[:50])
+    consensus, q = mallows(ranked[:50])
     standings = np.argsort(consensus)[draw(trained("GM-EDA", ranked), [HOLE] * 19)]
     codes = (standings[:, at:] < standings[:, at, None]).sum(axis=1)
     assert_follows(codes, normalised({code: q[at] ** code for code in range(19 - at)}))
@@ -74,6 +75,10 @@ def test_random_keys_follow_the_exact_distribution(name):
     deviations = keys.std(axis=0) if name == "RK-EDA" else np.full(4, 0.15 * (1 - 100 / 400))
     chances = {o: ascending_chance(means[list(o)], deviations[list(o)]) for o in permutations(range(4))}
     assert_follows(draw(trained(name, *[ranked] * 100), [HOLE] * 4), normalised(chances))
+    # Normal keys cannot be enumerated, so the plain sampler is held to the same integral.
+    rng = np.random.default_rng(0)
+    orders = np.array([plain.random_keys(means, deviations, rng) for _ in range(30_000)])
+    assert_follows(orders, normalised(chances))
 
 
 def test_random_keys_floor_the_deviation_on_a_worked_example():
@@ -82,20 +87,12 @@ def test_random_keys_floor_the_deviation_on_a_worked_example():
     assert_allclose(model.deviations, [0.25, 0.05, 0.25])
 
 
-def plackett_luce(worths, length):
-    return {
-        start: prod(
-            worths[job] / (sum(worths) - sum(worths[list(start[:at])])) for at, job in enumerate(start)
-        )
-        for start in permutations(range(len(worths)), length)
-    }
-
-
 @pytest.mark.parametrize(("jobs", "length"), [(5, 5), (9, 2), (19, 2)])
 def test_plackett_luce_follows_the_exact_distribution(jobs, length):
     ranked = population(jobs, 40)
     worths = jobs - np.argsort(ranked[:20]).mean(axis=0)
-    assert_follows(draw(trained("PL-EDA", ranked), [HOLE] * jobs)[:, :length], plackett_luce(worths, length))
+    expected = distribution(plain.plackett_luce, worths, first=length)
+    assert_follows(draw(trained("PL-EDA", ranked), [HOLE] * jobs)[:, :length], expected)
 
 
 def test_published_plackett_luce_takes_three_mm_steps_from_the_last_worths():
