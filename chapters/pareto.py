@@ -8,87 +8,60 @@
 # A run returns its archive of non-dominated orders. On each instance, objectives are scaled to 0..1 over
 # every archive in the table. *Hypervolume* is the volume that an archive dominates, up to a reference point
 # of 1.1, and higher is better. *IGD+* is the mean distance by which it falls short of the instance's pooled
-# front, and lower is better. The bounds and the reference point are our inference. The significance tests
-# are this book's, as in the {doc}`scalar chapter <scalar>`.
+# front, and lower is better. The bounds and the reference point are our inference. The statistical
+# comparisons are this book's, as in the {doc}`scalar chapter <scalar>`.
 
 # %% tags=["parameters"]
-methods = [
-    "COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN",
-    "EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT", "ROSE/WT", "GM-EDA", "RK-EDA", "PL-EDA",
-]  # fmt: skip
-objective_sets = [
-    "makespan+flow_time", "makespan+idle_time", "flow_time+idle_time", "makespan+flow_time+idle_time",
-]  # fmt: skip
-instances = "ta001-020"
-seeds = "42,2026-2034"
-case_methods = [
-    "COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN",
-    "EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT",
-]  # fmt: skip
-case_instances = "ta022"
-case_seeds = "2026-2030"
-template_survival = "carried_score"
-survivor_archives = ["COIN/WT", "NB-COIN/WT"]
-population = 100
-generations = 400
-settings = {}
+field = "main"
+grid = "ten-seeds"
+objectives = "pareto"
+case_field = "case"
+case_grid = "case"
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
 import pandas as pd
 
 from permeda import analysis
-from permeda.analysis import select, study
-from permeda.report import Chapter, evidence, plots, prose
+from permeda.analysis import select
+from permeda.report import Chapter, ablation, leads, plots, prose
 
-budget = {"population": population, "generations": generations}
-chapter = Chapter(
-    "pareto", methods=methods, objective_sets=objective_sets, instances=instances, seeds=seeds,
-    case_methods=case_methods, case_instances=case_instances, case_seeds=case_seeds,
-    template_survival=template_survival, survivor_archives=survivor_archives, **budget, settings=settings,
-)  # fmt: skip
-everyone = study.configure([*methods, *case_methods], settings)
-field, case_field = everyone[: len(methods)], everyone[len(methods) :]
-
-
-def as_read(chosen):
-    return study.with_survival(chosen, template_survival, survivor_archives)
-
+chapter = Chapter()
+study = chapter.study
 
 # %% [markdown]
 # ## When does a child replace its parent?
 #
-# A template method (/WT) keeps a child only if it is better than its parent. On several objectives the study
-# does not say what *better* means, so we show two answers.
+# A template method (/WT) copies part of a parent, and keeps the child only if it is better. On several
+# objectives the study does not say what *better* means, so we show two answers.
 #
-# - **The study's reading.** Each child gets a score among its own generation, Pareto depth plus
-#   $1/(2 + \text{crowding})$, and replaces its parent if that is below the score that the parent got in *its*
-#   generation (`carried_score`). COIN/WT and NB-COIN/WT also archive only the survivors.
-# - **The library's defaults.** A child replaces a parent that it dominates, and every evaluated order is
-#   offered to the archive.
+# - **The study's reading.** We infer the rule `carried_score`: each child gets a score among its own
+#   generation, Pareto depth plus $1/(2 + \text{crowding})$, and replaces its parent if that is below the
+#   score that the parent got in *its* generation. Some methods also seem to archive only the survivors.
+# - **The library's defaults.** A child replaces a parent that it dominates (`dominance`), and every evaluated
+#   order is offered to the archive.
 #
-# The first is an inference. We chose it from ten candidates for its agreement with the printed tables, and
-# have not seen the study's code. The agreement of the template rows below is therefore fitted, not a test.
-#
+# We chose the first from ten candidates for its agreement with the printed tables, and have not seen the
+# study's code. The agreement of the template rows below is therefore fitted, not a test.
+
+# %%
+as_read = [method for method in study.field(field, as_studied=True) if method.template]
+rules = prose.names({method.settings["pareto_survival"] for method in as_read})
+forgetful = [method.name for method in as_read if method.settings["archive_from"] == "survivors"]
+chapter.say(
+    f"On this page, the study's reading is the rule {rules}, with an archive of survivors for "
+    f"{prose.names(forgetful, none='no method')}. Both are set in `parameters/study.yml`."
+)
+
+# %% [markdown]
 # ## The field under the study's reading
 
 # %%
-runs = chapter.runs(as_read(field), instances, objective_sets, seeds=seeds, **budget)
-goals = list(runs["objective"].unique())
+runs = chapter.runs(field, grid, objectives, as_studied=True)
 summary = chapter.reported(
     "pareto-ten-seeds", runs, "The field under the study's reading, in order of mean hypervolume."
 )
-
-
-# %%
-def say_leads(scores):
-    lines = [
-        f"- **{prose.heading(goal)}**: {evidence.lead(select(scores, objective=goal), 'hv')}."
-        for goal in goals
-    ]
-    chapter.say("\n".join(["By mean hypervolume:", "", *lines]))
-
-
-say_leads(analysis.pareto_scores(runs))
+chapter.say(leads.by_objective(analysis.score(runs), "hv"))
 
 # %% [markdown]
 # An indicator compresses a front to one number. The fronts themselves, on the last of the instances, show
@@ -96,100 +69,59 @@ say_leads(analysis.pareto_scores(runs))
 
 # %%
 shown = runs["instance"].iloc[-1]
-rows = -(-len(goals) // 2)
-figure, panels = plots.subplots(rows, min(len(goals), 2), height=0.6 + 2.7 * rows, squeeze=False)
-for goal, ax in zip(goals, panels.flat, strict=False):
-    best = analysis.standings(summary, "hv", objective=goal).index[:5]
-    plots.fronts(select(runs, objective=goal, instance=shown, method=best), ax)
-    ax.set_title(prose.heading(goal))
-for ax in panels.flat[len(goals) :]:
-    ax.remove()
-plots.legend(figure)
+top_five = select(summary, metric="place").query("value <= 5")[["objective", "method"]]
 chapter.figure(
-    figure, "pareto-fronts",
-    f"Union fronts on {prose.text(shown)} of up to five methods with the highest mean hypervolume, in time "
-    "units. With three objectives, a larger and more solid point is better on the third.",
+    plots.panels(select(runs, instance=shown).merge(top_five), plots.fronts, columns=2, height=3),
+    "pareto-fronts",
+    f"Union fronts on {prose.text(shown)} of the methods in the first five places by mean hypervolume, in "
+    "time units. With three objectives, a larger and more solid point is better on the third.",
     alt="For each set of objectives, the non-dominated points of the leading methods.",
-)  # fmt: skip
+)
 
 # %% [markdown]
 # ## The same field under the library's defaults
 #
-# This comparison is the book's. The study's reading handicaps a template method twice. It compares scores
-# from different generations, so a parent that once was an extreme point is never replaced; and an archive of
-# survivors forgets non-dominated orders that were evaluated. Methods without a template make the same runs
-# under both rules.
+# This comparison is the book's. The reading that we infer handicaps a template method twice. It compares
+# scores from different generations, so a parent that once was an extreme point is never replaced; and an
+# archive of survivors forgets non-dominated orders that were evaluated. Methods without a template make the
+# same runs under both rules.
 
 # %%
-default_runs = chapter.runs(field, instances, objective_sets, seeds=seeds, **budget)
+default_runs = chapter.runs(field, grid, objectives)
 defaults = chapter.reported(
     "pareto-ten-seeds", default_runs, "The field under the library's defaults.", "defaults", folded=True
 )
-say_leads(analysis.pareto_scores(default_runs))
-
-# %%
-changed = [plain.name for plain, read in zip(field, as_read(field), strict=True) if plain != read]
-if changed:
-    again = select(default_runs, method=changed)
-    both = analysis.pareto_scores(pd.concat([runs, again.assign(method=again["method"] + ", defaults")]))
-    effects = []
-    for goal in goals:
-        scores = select(both, objective=goal)
-        means = scores.groupby("method")["hv"].mean()
-        tests = analysis.pairwise(scores, "hv", pairs=[(f"{name}, defaults", name) for name in changed])
-        places = [analysis.standings(table, "place", objective=goal) for table in (summary, defaults)]
-        effects += [
-            (goal, test.b, places[0][test.b], places[1][test.b], means[test.b], means[test.a], test.p_holm)
-            for test in tests.itertuples()
-        ]
-    columns = ["Place, reading", "Place, defaults", "HV, reading", "HV, defaults"]
-    effects = pd.DataFrame(effects, columns=["objective", "method", *columns, "p_holm"])
-    chapter.table(
-        effects.assign(objective=effects["objective"].map(prose.briefly)), "pareto-survival",
-        "The template methods under both rules. Places are within each rule's own field. Hypervolumes (HV) "
-        "are on bounds common to both, and tests of their difference are corrected within each set.",
-    )  # fmt: skip
-    gain = effects["HV, defaults"] - effects["HV, reading"]
-    clear = effects["p_holm"] < 0.05
-    chapter.finding(
-        "survival",
-        f"Of {prose.count(len(effects), 'pairing')} of a template method and an objective set, the defaults "
-        f"give significantly higher hypervolume than the study's reading in {(clear & (gain > 0)).sum()} and "
-        f"significantly lower in {(clear & (gain < 0)).sum()}. The mean change is {gain.mean():+.3f}.",
-    )
-    chapter.macro("survivalGain", gain.mean(), ".3f")
-
-
-def led_by_templates(table):
-    return sum(any("/WT" in name for name in analysis.leaders(table, "hv", objective=goal)) for goal in goals)
-
-
+chapter.say(leads.by_objective(analysis.score(default_runs), "hv"))
 chapter.finding(
     "headline",
-    f"A template method has the highest hypervolume on {led_by_templates(summary)} of "
-    f"{prose.count(len(goals), 'objective set')} under the survival rule inferred from the study, and on "
-    f"{led_by_templates(defaults)} under the library's defaults.",
+    f"Under the replacement rule that we infer the study used, {leads.who(summary, 'hv')}. When a child "
+    f"must dominate its parent instead, {leads.who(defaults, 'hv')}. These are leads by mean hypervolume "
+    f"({leads.scope(runs)}).",
 )
 
+# %% [markdown]
+# Those two tables have different bounds, so their hypervolumes do not compare. To measure what the rule does,
+# we score the runs under both rules together.
+
 # %%
-figure, panels = plots.subplots(rows, min(len(goals), 2), height=0.3 + 2.6 * rows, squeeze=False)
-for goal, ax in zip(goals, panels.flat, strict=False):
-    plots.ranking(select(summary, objective=goal), "hv", ax)
-    order = list(analysis.standings(summary, "hv", objective=goal).index)
-    moved = analysis.standings(defaults, "hv", objective=goal)[changed]
-    ax.plot(
-        moved, [*map(order.index, changed)], "o", color="black", mfc="none", ms=6, label="Under the defaults"
+changed = [method.name for method in as_read if method != study.method(method.name)]
+if changed:
+    again = select(default_runs, method=changed)
+    both = analysis.score(pd.concat([runs, again.assign(method=again["method"] + ", defaults")]))
+    tests = analysis.compare(both, "hv", pairs=[(f"{name}, defaults", name) for name in changed])
+    ablation.show(chapter, tests, "pareto-survival", "The defaults against the study's reading.", plot=False)
+    effect = ablation.sentence(tests, "Replacing by dominance, rather than by the rule that we infer,")
+    chapter.finding("survival", effect)
+    chapter.macro("survivalGain", tests["difference"].mean(), ".3f")
+    chapter.figure(
+        plots.panels(analysis.summarise(both, "hv"), plots.ranking, columns=2, height=3.2, metric="hv"),
+        "pareto-readings",
+        "Mean hypervolume on bounds common to both rules. Rows marked *defaults* are under the library's "
+        "defaults, and the rest under the study's reading. Any bars are 95% intervals over seeds.",
+        alt="Rankings by hypervolume for each objective set, with each template method under both rules.",
     )
-    ax.set_title(prose.heading(goal))
-for ax in panels.flat[len(goals) :]:
-    ax.remove()
-plots.legend(figure)
-chapter.figure(
-    figure, "pareto-readings",
-    "Mean hypervolume under the study's reading, with 95% intervals over seeds. A ring is a template "
-    "method's value in the field under the defaults.",
-    alt="Rankings by hypervolume for each objective set, with reported values and those under the defaults.",
-)  # fmt: skip
+else:
+    chapter.say("The two rules give the same runs for this field.")
 
 # %% [markdown]
 # ## A case study
@@ -199,34 +131,40 @@ chapter.figure(
 # method, with no interval, and one lucky seed can decide it.
 
 # %%
-case_grid = {"instances": case_instances, "objectives": ["makespan+flow_time"], "seeds": case_seeds, **budget}
-case_runs = chapter.runs(as_read(case_field), **case_grid)
+case_runs = chapter.runs(case_field, case_grid, "pair", as_studied=True)
 case = chapter.reported("ta022-case", case_runs, "Union fronts under the study's reading.")
-case_default_runs = chapter.runs(case_field, **case_grid)
+
+case_default_runs = chapter.runs(case_field, case_grid, "pair")
 case_defaults = chapter.reported(
     "ta022-case", case_default_runs, "Union fronts under the library's defaults.", "defaults", folded=True
 )
 
 # %%
 shown = case_runs["instance"].iloc[0]
-figure, panels = plots.subplots(1, 2, height=3.4, sharex=True, sharey=True)
-arms = {
-    "The study's reading": (case_runs, case),
-    "The library's defaults": (case_default_runs, case_defaults),
-}
-for (title, (arm, table)), ax in zip(arms.items(), panels, strict=True):
-    best = analysis.standings(table, "hv", instance=shown).index[:5]
-    plots.fronts(select(arm, instance=shown, method=best), ax).set_title(title)
-plots.legend(figure)
+first = analysis.standings(case, "hv", instance=shown).index[:5]
+first_by_default = analysis.standings(case_defaults, "hv", instance=shown).index[:5]
+leading = pd.concat(
+    [
+        select(case_runs, instance=shown, method=first).assign(rule="The study's reading"),
+        select(case_default_runs, instance=shown, method=first_by_default).assign(rule="The defaults"),
+    ]
+)
+figure = plots.panels(leading, plots.fronts, by="rule", height=3.4)
+left, right = figure.axes
+right.sharex(left)
+right.sharey(left)
+left.autoscale()
 chapter.figure(
-    figure, "pareto-case-fronts",
+    figure,
+    "pareto-case-fronts",
     f"Union fronts on {prose.text(shown)} of up to five methods with the highest hypervolume, in time units.",
     alt="Fronts of flow time against makespan for the leading methods, under each survival rule.",
-)  # fmt: skip
+)
 chapter.finding(
     "case",
-    f"By the hypervolume of union fronts on {prose.text(shown)}, {prose.leads(case, 'hv', instance=shown)} "
-    f"under the study's reading, and {prose.leads(case_defaults, 'hv', instance=shown)} under the defaults.",
+    f"By the hypervolume of union fronts on {prose.text(shown)} alone, "
+    f"{prose.leads(case, 'hv', instance=shown)} under the study's reading, and "
+    f"{prose.leads(case_defaults, 'hv', instance=shown)} under the library's defaults.",
 )
 
 # %% [markdown]

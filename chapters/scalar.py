@@ -1,77 +1,55 @@
 # %% [markdown]
 # # One objective at a time
 #
-# Which of the 16 EDAs finds the best order for makespan, for flow time and for idle time, and does the answer
-# depend on the shop? This chapter recomputes the study's five scalar tables and their figures. Values marked
-# *reported* are the study's; all others come from our runs.
+# Which EDA finds the best order for makespan, for flow time and for idle time, and does the answer depend on
+# the shop? This chapter recomputes the study's five scalar tables and their figures. Values marked *reported*
+# are the study's; all others come from our runs.
 #
 # Every method gets the same budget on the same instances and seeds. One instance with one seed is a *block*,
 # and a run is scored by its relative percentage deviation from the best value $f^*$ in its block:
 #
 # $$\mathrm{RPD} = 100\,\frac{f - f^*}{\max(f^*, 1)}.$$
 #
-# Tied runs share the better rank, and each counts as a win. The significance tests are this book's: seeds are
-# averaged within each instance, and two-sided Wilcoxon tests over instances are Holm-corrected at 0.05.
+# Tied runs share the better rank, and each counts as a win. The statistical comparisons are this book's:
+# seeds are averaged within each instance, and a lead is corrected for every pair of methods.
 
 # %% tags=["parameters"]
-methods = [
-    "COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN",
-    "EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT", "ROSE/WT", "GM-EDA", "RK-EDA", "PL-EDA",
-]  # fmt: skip
-objectives = ["makespan", "flow_time", "idle_time"]
-instances = "ta001-020"
-seeds = "42,2026-2034"
-strata_instances = ["ta001-010", "ta011-020", "ta021-030"]
-strata_seeds = "42,2026-2029"
-population = 100
-generations = 400
-settings = {}
+field = "main"
+grid = "ten-seeds"
+strata_grid = "strata"
+objectives = "scalar"
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
 import pandas as pd
 
 from permeda import analysis
-from permeda.analysis import select, study
-from permeda.report import Chapter, evidence, plots, prose
-from permeda.report.escaping import plot_text
+from permeda.analysis import select
+from permeda.report import Chapter, leads, plots, prose
 
-budget = {"population": population, "generations": generations}
-chapter = Chapter(
-    "scalar", methods=methods, objectives=objectives, instances=instances, seeds=seeds,
-    strata_instances=strata_instances, strata_seeds=strata_seeds, **budget, settings=settings,
-)  # fmt: skip
-field = study.configure(methods, settings)
+chapter = Chapter()
 
 # %% [markdown]
 # ## The main comparison
 #
 # The study's main table has 200 blocks and does not name their instances. Its values fit ta001-020 on ten
-# seeds, which is this chapter's default.
+# seeds.
 
 # %%
-runs = chapter.runs(field, instances, objectives, seeds=seeds, **budget)
-scores = analysis.scalar_scores(runs)
-goals = list(runs["objective"].unique())
+runs = chapter.runs(field, grid, objectives)
+scores = analysis.score(runs)
 summary = chapter.reported(
-    "scalar-ten-seeds", runs, "The field on each objective, in order of mean RPD.",
-    metrics=["place", "rpd", "win"],
-)  # fmt: skip
+    "scalar-ten-seeds", runs, "The field, in order of mean RPD.", metrics=["place", "rpd", "win"]
+)
 
 # %%
-chapter.say(
-    "By mean RPD, in percent:\n\n"
-    + "\n".join(
-        f"- **{prose.heading(goal)}**: {evidence.lead(select(scores, objective=goal), 'rpd')}."
-        for goal in goals
-    )
-)
-leads = evidence.by_leader({prose.objective(g): prose.leads(summary, "rpd", objective=g) for g in goals})
-scope = f"{prose.count(len(field), 'method')} on {prose.count(runs['instance'].nunique(), 'instance')}"
-chapter.finding("headline", f"By mean RPD among {scope}, {leads}.")
-for goal in goals:
-    name = goal.title().replace("_", "")
-    chapter.macro(f"leader{name}", ", ".join(analysis.leaders(summary, "rpd", objective=goal)))
-    chapter.macro(f"leaderRpd{name}", analysis.standings(summary, "rpd", objective=goal).iloc[0], ".3f")
+chapter.say(leads.by_objective(scores, "rpd"))
+chapter.finding("headline", f"By mean RPD, {leads.who(summary, 'rpd')} ({leads.scope(runs)}).")
+
+for objective in runs["objective"].unique():
+    name = objective.title().replace("_", "")
+    chapter.macro(f"leader{name}", ", ".join(analysis.leaders(summary, "rpd", objective=objective)))
+    chapter.macro(f"leaderRpd{name}", analysis.standings(summary, "rpd", objective=objective).min(), ".3f")
 
 # %% [markdown]
 # ## Convergence
@@ -79,46 +57,27 @@ for goal in goals:
 # A final value hides when it was reached. The curves follow the best order found so far, measured against
 # the block's final best, first for the leading methods and then for the whole field.
 
-
 # %%
-def leading_curves(curves, panels):
-    for goal, ax in zip(goals, panels, strict=True):
-        plots.convergence(select(curves, objective=goal), ax, top=5, log=True)
-        low, high = ax.get_ylim()
-        ax.set_ylim(top=high * (high / low) ** 0.2 if low > 0 else 3 * high)  # room for the legend
-        ax.legend(loc="upper right", fontsize=6, handlelength=2, labelspacing=0.2, borderaxespad=0)
-
-
 curves = analysis.curves(runs)
-figure, panels = plots.subplots(1, len(goals), height=2.6, squeeze=False)
-leading_curves(curves, panels[0])
 chapter.figure(
-    figure, "scalar-top-five",
+    plots.panels(curves, plots.convergence, height=3, top=5, log=True),
+    "scalar-top-five",
     "Mean RPD of the best order so far, for up to five methods that end lowest. The scale is logarithmic.",
     alt="For each objective, falling curves of RPD against generation for the leading methods.",
-)  # fmt: skip
-
-figure, panels = plots.subplots(len(goals), 1, height=2.9 * len(goals), squeeze=False)
-for goal, ax in zip(goals, panels.flat, strict=True):
-    plots.legend(plots.convergence(select(curves, objective=goal), ax, log=True))
+)
 chapter.figure(
-    figure, "scalar-all", "The same for every method. Each legend is in order of final RPD.",
+    plots.panels(curves, plots.convergence, columns=1, log=True),
+    "scalar-all",
+    "The same for every method.",
     alt="For each objective, curves of RPD against generation for all the methods.",
-)  # fmt: skip
+)
+
+# %% [markdown]
+# The budget is part of the result, so we also ask who leads a quarter of the way through.
 
 # %%
-early = max(generations // 4, 1)
-at_early = select(curves, generation=early).drop(columns="generation")
-changes = {
-    prose.objective(goal): prose.leads(at_early, "rpd", objective=goal)
-    for goal in goals
-    if analysis.leaders(at_early, "rpd", objective=goal) != analysis.leaders(summary, "rpd", objective=goal)
-}
-chapter.say(
-    f"The budget is part of the result: stopped at generation {early}, {evidence.by_leader(changes)}."
-    if changes
-    else f"Stopping at generation {early} would change no leader."
-)
+early = max(curves["generation"].max() // 4, curves["generation"].min())
+chapter.say(f"Stopped at generation {early}, {leads.who(select(curves, generation=early), 'rpd')}.")
 
 # %% [markdown]
 # ## Two checks on RPD
@@ -127,18 +86,16 @@ chapter.say(
 # good. The gap to each instance's best-known value can.
 
 # %%
-known = scores[scores.groupby("objective")["best_known_gap"].transform(lambda gaps: gaps.notna().all()) == 1]
+known = scores.groupby("objective").filter(lambda rows: rows["best_known_gap"].notna().all())
 if known.empty:
     chapter.say("No objective has a best-known value on all of these instances.")
 else:
     gaps = analysis.summarise(known, ["rpd", "best_known_gap"], place="rpd")
-    chapter.table(
-        gaps[gaps["metric"] != "place"], "scalar-best-known", "RPD beside the gap to the best-known value."
-    )
+    chapter.table(gaps, "scalar-best-known", "RPD beside the gap to the best-known value.")
     least = select(gaps, metric="best_known_gap").groupby("objective", sort=False)["value"].min()
-    closest = [f"{gap:.2f}% on {prose.objective(goal)}" for goal, gap in least.items()]
+    sizes = " and ".join(f"{gap:.2f}% on {prose.objective(name)}" for name, gap in least.items())
     chapter.finding(
-        "best-known", f"The smallest mean gap to the best-known values is {' and '.join(closest)}."
+        "best-known", f"The smallest mean gap to the best-known values is {sizes} ({leads.scope(runs)})."
     )
 
 # %% [markdown]
@@ -146,22 +103,23 @@ else:
 # a few such blocks can decide a mean. Absolute excess, in time units, and mean rank have no such pole.
 
 # %%
-if "idle_time" in goals:
-    idle = select(scores, objective="idle_time")
+idle = scores[scores["objective"] == "idle_time"]
+if idle.empty:
+    chapter.say("Idle time is not among these objectives.")
+else:
     views = analysis.summarise(idle, ["rpd", "excess", "rank"], place="excess")
     chapter.table(views, "scalar-idle", "Idle time by three measures, in order of absolute excess.")
     at_zero = idle[idle["value"] == idle["excess"]]
-    pole = (
-        f"The best idle time is zero in {len(at_zero) / len(idle):.0%} of the blocks, which supply "
-        f"{at_zero['rpd'].sum() / (idle['rpd'].sum() or 1):.0%} of the field's total RPD."
-        if len(at_zero)
-        else "No block here has a best idle time of zero."
+    sentence = (
+        f"On idle time, {prose.leads(views, 'rpd')} by RPD, {prose.leads(views, 'excess')} by absolute "
+        f"excess and {prose.leads(views, 'rank')} by mean rank ({leads.scope(runs)})."
     )
-    measures = {"RPD": "rpd", "absolute excess": "excess", "mean rank": "rank"}
-    leads = evidence.by_leader({words: prose.leads(views, m) for words, m in measures.items()}, "by")
-    chapter.finding("idle", f"{pole} On idle time, {leads}.")
-else:
-    chapter.say("Idle time is not among this build's objectives.")
+    if at_zero["rpd"].any():
+        sentence += (
+            f" The best idle time is zero in {len(at_zero) / len(idle):.0%} of the blocks, and those supply "
+            f"{at_zero['rpd'].sum() / idle['rpd'].sum():.0%} of the field's total RPD."
+        )
+    chapter.finding("idle", sentence)
 
 # %% [markdown]
 # ## By number of machines
@@ -171,59 +129,54 @@ else:
 # group; the other two are the fair test of the {doc}`replication <replication>`.
 
 # %%
-parts = [chapter.runs(field, group, objectives, seeds=strata_seeds, **budget) for group in strata_instances]
-parts.append(pd.concat(parts).drop_duplicates(["method", "instance", "objective", "seed"]))
-strata = {analysis.span(part["instance"]): part for part in parts}
-tables = {}
-for number, (name, part) in enumerate(strata.items(), 1):
-    own = f"scalar-{name}" in study.PROTOCOLS
-    tables[name] = chapter.reported(
-        f"scalar-{name}" if own else "scalar-ta001-030", part, f"The field on {prose.text(name)}.",
-        suffix="" if own else f"part{number}", metrics=["place", "rpd", "rank", "win"], folded=True,
-    )  # fmt: skip
+strata_runs = chapter.runs(field, strata_grid, objectives)
+protocols = chapter.study.module("tables").PROTOCOLS
+printed = {plan.machines: id for id, plan in protocols.items() if id.startswith("scalar-") and plan.machines}
+layout = {"metrics": ["place", "rpd", "rank", "win"], "folded": True}
+
+strata, summaries = {}, {}
+for machines, part in strata_runs.groupby("machines"):
+    name = f"{machines} machines"
+    id, suffix = (printed[machines], "") if machines in printed else ("scalar-ta001-030", f"m{machines}")
+    strata[name] = part
+    summaries[name] = chapter.reported(id, part, f"The shops with {name}.", suffix, **layout)
+
+strata["all shops"] = strata_runs
+summaries["all shops"] = chapter.reported("scalar-ta001-030", strata_runs, "All the shops.", **layout)
 
 # %% [markdown]
-# The panels draw those tables, with a row of panels for each group and a last one for all together.
+# The panels draw those tables, with a row for each number of machines and a last one for all together.
 
 # %%
-figure, panels = plots.subplots(len(strata), len(goals), height=2.3 * len(strata), squeeze=False)
-for (name, table), row in zip(tables.items(), panels, strict=True):
-    for goal, ax in zip(goals, row, strict=True):
-        plots.ranking(select(table, objective=goal), "rpd", ax)
-        ax.set_title(plot_text(f"{prose.heading(goal)}, {name}"), size=8)
-chapter.figure(
-    figure, "scalar-rankings",
-    "Mean RPD, best first, with 95% intervals over seeds. Black strokes mark any reported values.",
-    alt="A grid of rankings of the methods by RPD, one for each group of instances and objective.",
-)  # fmt: skip
+rankings = pd.concat(summaries, names=["stratum"]).reset_index("stratum")
+strata_curves = pd.concat({name: analysis.curves(part) for name, part in strata.items()}, names=["stratum"])
+strata_curves = strata_curves.reset_index("stratum")
+panels = {"by": ["stratum", "objective"], "columns": strata_runs["objective"].nunique()}
 
-figure, panels = plots.subplots(len(strata), len(goals), height=2.1 * len(strata), squeeze=False)
-for (name, part), row in zip(strata.items(), panels, strict=True):
-    leading_curves(analysis.curves(part), row)
-    for goal, ax in zip(goals, row, strict=True):
-        ax.set_title(plot_text(f"{prose.heading(goal)}, {name}"), size=8)
 chapter.figure(
-    figure, "scalar-strata-convergence", "Convergence of the leading methods in each group of instances.",
-    alt="A grid of curves of RPD against generation, one panel for each group of instances and objective.",
-)  # fmt: skip
-
-# %%
-lines, steady = [], 0
-for goal in goals:
-    leads = {name: prose.leads(table, "rpd", objective=goal) for name, table in tables.items()}
-    steady += len(set(leads.values())) == 1
-    lines.append(f"- **{prose.heading(goal)}**: {evidence.by_leader(leads)}.")
-chapter.finding(
-    "strata",
-    f"The leader is the same in every group of instances on {steady} of "
-    f"{prose.count(len(goals), 'objective')}.",
+    plots.panels(rankings, plots.ranking, **panels, height=2.2, metric="rpd"),
+    "scalar-rankings",
+    "Mean RPD, best first. Any bars are 95% intervals over seeds, and black strokes are reported values.",
+    alt="A grid of rankings of the methods by RPD, one for each number of machines and objective.",
 )
-chapter.say("\n".join(lines))
+chapter.figure(
+    plots.panels(strata_curves, plots.convergence, **panels, height=2, top=5, log=True),
+    "scalar-strata-convergence",
+    "Convergence of the leading methods for each number of machines.",
+    alt="A grid of curves of RPD against generation, one panel for each number of machines and objective.",
+)
+
+# %%
+by_size = [
+    f"On {prose.objective(objective)}, {leads.who(rows, 'rpd', by='stratum')}."
+    for objective, rows in rankings[rankings["stratum"] != "all shops"].groupby("objective", sort=False)
+]
+chapter.finding("strata", f"{' '.join(by_size)} These are leads by mean RPD ({leads.scope(strata_runs)}).")
 
 # %% [markdown]
 # ## Limits
 #
-# Intervals show seed noise on these instances, not how a method would do on others. The comparators run as we
-# read the study, which is not always as their authors published them; the
+# The intervals in the tables show seed noise on these instances, not how a method would do on others. The
+# comparators run as we read the study, which is not always as their authors published them; the
 # {doc}`baselines chapter <baselines>` adds the published forms and methods that are not EDAs, and the
 # {doc}`sensitivity chapter <sensitivity>` varies the settings that the study leaves open.

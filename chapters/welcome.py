@@ -10,19 +10,25 @@
 # the book is built; the study's own values are marked as reported.
 
 # %% tags=["parameters"]
-quoted = ["replication", "scalar", "pareto", "punishment", "baselines", "claims", "care-plus"]
+quoted = {  # the chapters whose headline is shown, and the words that link to each
+    "replication": "Agreement",
+    "scalar": "One objective",
+    "pareto": "Several objectives",
+    "punishment": "Punishment",
+    "baselines": "Baselines",
+    "claims": "Claims",
+    "care-plus": "A new method",
+}
 
 # %%
 from permeda.report import Chapter
 
-chapter = Chapter("welcome")
-TOPICS = {"replication": "Agreement", "scalar": "One objective", "pareto": "Several objectives"}
-TOPICS["care-plus"] = "A new method"
-headlines = {name: found.get("headline") for name, found in chapter.findings().items()}
+chapter = Chapter()
+findings = chapter.findings()
 lines = [
-    f"- {{doc}}`{TOPICS.get(name, name.capitalize())} <{name}>`. {headlines[name]}"
-    for name in quoted
-    if headlines.get(name)
+    f"- {{doc}}`{topic} <{name}>`. {findings[name]['headline']}"
+    for name, topic in quoted.items()
+    if "headline" in findings.get(name, {})
 ]
 chapter.say("\n".join(lines) or "The findings appear here once their chapters have been built.")
 

@@ -1,2 +1,1 @@
 summary: true
-study: {}

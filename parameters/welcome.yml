@@ -1,3 +1,1 @@
 summary: true
-study:
-  quoted: [replication, scalar, pareto, punishment, baselines, claims, care-plus]

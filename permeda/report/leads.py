@@ -1,0 +1,30 @@
+"""Who leads a field, and on what runs, as phrases for a chapter's sentences."""
+
+import pandas as pd
+
+from permeda import analysis
+from permeda.analysis.metrics import describe
+from permeda.report import evidence, prose
+
+
+def who(summary: pd.DataFrame, metric: str, by: str = "objective") -> str:
+    """`A leads on makespan and flow time; B leads on idle time`, by the means of a summary."""
+    groups = summary.groupby(by, sort=False)
+    return evidence.by_leader({prose.objective(str(key)): prose.leads(rows, metric) for key, rows in groups})
+
+
+def by_objective(scores: pd.DataFrame, metric: str) -> str:
+    """A list with an item for each objective: its leader, and how firm that lead is."""
+    items = [
+        f"- **{prose.heading(str(objective))}**: {evidence.lead(rows, metric)}."
+        for objective, rows in scores.groupby("objective", sort=False)
+    ]
+    return "\n".join([f"By the mean of *{prose.text(describe(metric).title)}*:", "", *items])
+
+
+def scope(runs: pd.DataFrame) -> str:
+    """`16 methods on ta001-020; 10 seeds; 400 generations`."""
+    methods = prose.count(runs["method"].nunique(), "method")
+    seeds = prose.count(runs["seed"].nunique(), "seed")
+    generations = prose.count(runs["generations"].max(), "generation")
+    return f"{methods} on {prose.text(analysis.span(runs['instance']))}; {seeds}; {generations}"
