@@ -16,7 +16,6 @@ launch_buttons:
 
 execute:
   execute_notebooks: "off"
-  stderr_output: error
 
 parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, substitution]

@@ -40,18 +40,20 @@ class TinyProject:
 
         self.root, self.names = root, []
         copy_folder(REPOSITORY / "book/_static", root / "book/_static")
-        for file in "_config.yml", "book/references.bib", "book/references.md":
+        copy_folder(REPOSITORY / "study", root / "study")
+        for file in "_config.yml", "book/references.bib", "book/references.md", "parameters/study.yml":
             copy_file(REPOSITORY / file, root / file)
 
     def write(self, file, text):
         (self.root / file).parent.mkdir(parents=True, exist_ok=True)
         (self.root / file).write_text(text, encoding="utf-8")
 
-    def add(self, name, code="pass", cell="", presets="study: {}", prose=""):
+    def add(self, name, code="pass", cell="", presets="", prose=""):
         """Write a chapter. The first is the front page."""
         head = f"# %% [markdown]\n# # About {name}\n#\n# {prose}\n\n"
         self.write(f"chapters/{name}.py", f'{head}# %% tags=["parameters"]\n{cell}\n\n# %%\n{dedent(code)}\n')
-        self.write(f"parameters/{name}.yml", presets)
+        if presets:
+            self.write(f"parameters/{name}.yml", presets)
         self.names = list(dict.fromkeys([*self.names, name]))
         entries = "".join(f"  - file: {page}\n" for page in [*self.names[1:], "references"])
         self.write("book/_toc.yml", f"format: jb-book\nroot: {self.names[0]}\nchapters:\n{entries}")

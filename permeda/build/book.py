@@ -7,13 +7,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from permeda.build import BuildError
 from permeda.build.chapters import Resources, run_chapters
-from permeda.build.estimate import estimate
+from permeda.build.estimate import estimate, size
 from permeda.build.folder import FRONT_PAGE, MANIFEST, BuildFolder, read_json, record_file, write_json
-from permeda.build.parameters import Overrides, Plan, is_kind, plan_chapters
+from permeda.build.parameters import Overrides, Plan, is_kind, plan_chapters, study_in_force
 from permeda.build.project import Project
 from permeda.build.site import build_site
+from permeda.experiments.library import code_fingerprint
 from permeda.ranges import parse_seeds
+from permeda.report import origins
+from permeda.report.paper import write_paper
+from permeda.study import Study
 
 OUTPUTS = Path("outputs")
 PACKAGES = (
@@ -31,49 +36,62 @@ def build_book(
 ) -> Path:
     """Build the named chapters, or all, and give the path of the front page."""
     plans = plan_chapters(project, named, overrides)
+    origin = _origin(study_in_force(overrides), overrides)
     out = (out or OUTPUTS / overrides.folder).resolve()
     if overrides.preset == "full":
-        print(estimate(plans, resources.jobs), file=sys.stderr)
+        print(estimate(plans, resources.jobs, [out, OUTPUTS / "study", OUTPUTS / "quick"]), file=sys.stderr)
     with BuildFolder(out, owns_tables=out == (OUTPUTS / "study").resolve()).opened() as folder:
-        manifest = _manifest(project, plans, overrides, folder)
-        run_chapters(project, plans, overrides.preset, resources, folder)
+        chapters = _keep_others(project, plans, folder)
+        run_chapters(project, plans, origin, resources, folder)
+        if study_in_force(overrides).digest != origin["digest"]:
+            raise BuildError("The study's declaration changed while the chapters ran. Build again.")
+        chapters |= {plan.name: origin | _account(project, plan, folder) for plan in plans}
+        manifest = origin | {
+            "chapters": {name: chapters[name] for name in project.chapters if name in chapters}
+        }
         print("Writing the paper and the site", file=sys.stderr)
-        _write_paper(project, folder, list(manifest["chapters"]))
+        title, author = (str(project.config.get(key) or "") for key in ("title", "author"))
+        bibliography = project.book / "references.bib"
+        write_paper(folder.stage, bibliography, manifest["chapters"], title, author, manifest)
         build_site(project, folder, manifest)
         write_json(folder.stage / MANIFEST, manifest)
         folder.publish()
-    stale = [name for name, entry in manifest["chapters"].items() if entry["code"] != manifest["code"]]
-    if stale:
-        print(f"Built by older code, and not run again: {', '.join(stale)}.", file=sys.stderr)
+    if mixture := origins.mixture(manifest["chapters"], manifest):
+        print(mixture, file=sys.stderr)
     return out / FRONT_PAGE
 
 
-def _manifest(
-    project: Project, plans: list[Plan], overrides: Overrides, folder: BuildFolder
-) -> dict[str, Any]:
-    """Describe the build, staging the chapters that it keeps. Each keeps the account of its own making."""
-    from permeda.experiments.library import code_fingerprint
-
-    origin = {
+def _origin(study: Study, overrides: Overrides) -> dict[str, Any]:
+    return {
         "preset": overrides.preset,
         "overrides": overrides.changes,
+        "digest": study.digest,
         "code": code_fingerprint(),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in PACKAGES},
+        "study": study.values,
     }
-    chapters = {plan.name: origin | {"seeds": _seeds(plan), "parameters": plan.parameters} for plan in plans}
-    if kept := set(project.chapters) - set(chapters):
-        earlier = read_json(folder.path / MANIFEST).get("chapters", {})
-        chapters |= {name: earlier[name] for name in kept if name in earlier and folder.carry_over(name)}
-    return origin | {"chapters": {name: chapters[name] for name in project.chapters if name in chapters}}
 
 
-def _seeds(plan: Plan) -> dict[str, list[int]]:
-    given = {key: value for key, value in plan.parameters.items() if value is not None}
-    return {key: parse_seeds(value) for key, value in given.items() if is_kind(key, "seeds")}
+def _keep_others(project: Project, plans: list[Plan], folder: BuildFolder) -> dict[str, Any]:
+    """Stage the chapters that this build does not run. Each keeps the account of its own making."""
+    others = set(project.chapters) - {plan.name for plan in plans}
+    earlier = read_json(folder.path / MANIFEST).get("chapters", {}) if others else {}
+    return {name: earlier[name] for name in others if name in earlier and folder.carry_over(name)}
 
 
-def _write_paper(project: Project, folder: BuildFolder, chapters: list[str]) -> None:
-    from permeda.report.paper import write_paper
-
-    recorded = [name for name in chapters if (folder.stage / record_file(name)).exists()]
-    write_paper(folder.stage, project.book / "references.bib", recorded)
+def _account(project: Project, plan: Plan, folder: BuildFolder) -> dict[str, Any]:
+    """What the manifest says of a chapter that has just run."""
+    record = read_json(folder.stage / record_file(plan.name))
+    seeds = {f"grids.{name}": parse_seeds(plan.study.grid(name).seeds) for name in plan.grids}
+    for key, value in plan.parameters.items():
+        if is_kind(key, "seeds") and isinstance(value, str | int | list | tuple):
+            seeds[key] = parse_seeds(value)
+    return {
+        "title": project.title(plan.name),
+        "summary": plan.summary,
+        "parameters": plan.parameters,
+        "seeds": seeds,
+        "study": plan.study.values,
+        "size": size(plan),
+        "run_seconds": record.get("run_seconds", 0),
+    }

@@ -12,9 +12,11 @@ import nbformat
 from tqdm import tqdm
 
 from permeda.build.execute import Kernels, execute
-from permeda.build.folder import BuildFolder, notebook_file
+from permeda.build.folder import BuildFolder, notebook_file, page_file
 from permeda.build.parameters import Plan
 from permeda.build.project import Project
+from permeda.report import origins, page, records
+from permeda.report.notebook import as_id
 
 BAR = "{percentage:3.0f}%|{bar:20}| {elapsed}, about {remaining} left{postfix}"
 
@@ -29,10 +31,10 @@ class Resources:
 
 
 def run_chapters(
-    project: Project, plans: list[Plan], preset: str, resources: Resources, folder: BuildFolder
+    project: Project, plans: list[Plan], origin: origins.Origin, resources: Resources, folder: BuildFolder
 ) -> None:
     """Execute the plans into the folder's stage. The first failure, or Ctrl-C, stops them all."""
-    # On a new machine this builds the font cache, whose notice would otherwise land in a page.
+    # On a new machine this builds the font cache, which each kernel would otherwise build for itself.
     import matplotlib.font_manager  # noqa: F401
 
     resources.store.mkdir(parents=True, exist_ok=True)
@@ -40,7 +42,8 @@ def run_chapters(
         "PERMEDA_OUT": str(folder.stage),
         "PERMEDA_STORE": str(resources.store),
         "PERMEDA_JOBS": str(resources.jobs),
-        "PERMEDA_PRESET": preset,
+        "PERMEDA_PRESET": origin["preset"],
+        "PERMEDA_ORIGIN": json.dumps({key: origin[key] for key in origins.KEYS}),
         "PERMEDA_PROJECT": str(project.root),
         "PERMEDA_TURN": str(resources.store / "turn.lock"),
     }
@@ -50,12 +53,17 @@ def run_chapters(
     progress = folder.scratch / "progress"
 
     def run(plan: Plan) -> None:
-        (progress / plan.name).mkdir(parents=True)
-        with kernels.start(environment | {"PERMEDA_PROGRESS": str(progress / plan.name)}) as kernel:
+        (progress / as_id(plan.name)).mkdir(parents=True)
+        own = {
+            "PERMEDA_CHAPTER": plan.name,
+            "PERMEDA_HELPERS": str(project.notebook(plan.name).parent),
+            "PERMEDA_PROGRESS": str(progress / as_id(plan.name)),
+        }
+        with kernels.start(environment | own) as kernel:
             notebook = execute(plan, kernel)
-        target = folder.stage / notebook_file(plan.name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, target)
+        records.refuse_clashes(records.read_records(folder.stage))
+        _write(notebook, folder.stage / page_file(plan.name))
+        _write(page.for_download(notebook, project.root), folder.stage / notebook_file(plan.name))
 
     def wave(plan: Plan) -> int:
         """Summaries follow the chapters that they read, and the front page follows the other summaries."""
@@ -72,13 +80,15 @@ def run_chapters(
                         future.result()
                         finished += 1
                         bar.write(f"[{finished}/{len(plans)}] {pending.pop(future)}", file=sys.stderr)
-                    _show(
-                        bar,
-                        finished,
-                        [progress / name for future, name in pending.items() if future.running()],
-                    )
+                    running = [name for future, name in pending.items() if future.running()]
+                    _show(bar, finished, [progress / as_id(name) for name in running])
         finally:
             kernels.stop()
+
+
+def _write(notebook: nbformat.NotebookNode, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, path)
 
 
 def _show(bar: tqdm, finished: int, running: list[Path]) -> None:

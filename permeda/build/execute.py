@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,13 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import KernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
+from tqdm import tqdm
 
 from permeda.build import BuildError
 from permeda.build.parameters import Plan
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+LONGEST_SOCKET_FOLDER = 60  # the whole path of a Unix socket has about 100 bytes
 
 
 class OwnKernel(KernelSpecManager):
@@ -41,7 +44,9 @@ class Kernels:
 
     @contextmanager
     def start(self, environment: dict[str, str]) -> Iterator[KernelManager]:
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        too_long = sys.platform != "win32" and len(tempfile.gettempdirb()) > LONGEST_SOCKET_FOLDER
+        parent = "/tmp" if too_long else None
+        with tempfile.TemporaryDirectory(dir=parent) as folder, tempfile.TemporaryFile() as log:
             kernel = KernelManager(
                 kernel_spec_manager=OwnKernel(),
                 client_class="jupyter_client.asynchronous.AsyncKernelClient",
@@ -73,15 +78,28 @@ class Kernels:
                 kernel.signal_kernel(signal.SIGTERM)
 
 
+@dataclass(frozen=True)
+class Stderr:
+    """Shows what a chapter writes to stderr, at once and under its name."""
+
+    chapter: str
+
+    def write(self, text: str) -> None:
+        for line in filter(str.strip, text.splitlines()):
+            tqdm.write(f"{self.chapter}: {line}", file=sys.stderr)
+
+    def flush(self) -> None:
+        sys.stderr.flush()
+
+
 def execute(plan: Plan, kernel: KernelManager) -> NotebookNode:
     """The executed notebook, or a BuildError that names the cell."""
     started: list[NotebookNode] = []
 
     def failure(cause: str) -> BuildError:
-        number = sum("injected-parameters" not in cell.metadata.get("tags", []) for cell in started)
         lines = started[-1].source.splitlines() if started else []
         excerpt = "".join(f"\n    {line}" for line in lines[:6])
-        return BuildError(f"Chapter '{plan.name}' failed in cell {number}:{excerpt}\n{cause}")
+        return BuildError(f"Chapter '{plan.name}' failed in cell {len(started)}:{excerpt}\n{cause}")
 
     def on_error(cell: NotebookNode, execute_reply: dict[str, Any], **_: Any) -> None:
         # Raised from here, since papermill takes `sys.exit(0)` for success.
@@ -96,7 +114,7 @@ def execute(plan: Plan, kernel: KernelManager) -> NotebookNode:
         notebook = papermill.execute_notebook(
             plan.notebook,
             None,
-            parameters=plan.parameters,
+            stderr_file=Stderr(plan.name),
             progress_bar=False,
             km=kernel,
             start_timeout=300,
@@ -111,4 +129,6 @@ def execute(plan: Plan, kernel: KernelManager) -> NotebookNode:
     for cell in notebook.cells:
         cell.metadata.pop("papermill", None)
         cell.metadata.pop("execution", None)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     return notebook

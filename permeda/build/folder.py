@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from permeda.build.project import copy_file
 from permeda.errors import InputError
+from permeda.report.notebook import as_id
 from permeda.sharing import patiently, write_whole
 
 MANIFEST = "manifest.json"
@@ -20,11 +21,16 @@ FRONT_PAGE = "site/index.html"
 
 
 def notebook_file(chapter: str) -> str:
-    return f"notebooks/{chapter}.ipynb"
+    return f"notebooks/{as_id(chapter)}.ipynb"
+
+
+def page_file(chapter: str) -> str:
+    """The executed notebook in MyST, from which any later build can make the page again."""
+    return f"records/{as_id(chapter)}.ipynb"
 
 
 def record_file(chapter: str) -> str:
-    return f"records/{chapter}.json"
+    return f"records/{as_id(chapter)}.json"
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -79,7 +85,7 @@ class BuildFolder:
     def carry_over(self, chapter: str) -> bool:
         """Stage a chapter as it was last published. False if some of it is gone."""
         record = read_json(self.path / record_file(chapter))
-        files = [notebook_file(chapter), *([record_file(chapter), *record["files"]] if record else [])]
+        files = [notebook_file(chapter), page_file(chapter), *record.get("files", [])]
         if not all(self._inside(file) and (self.path / file).is_file() for file in files):
             return False
         for file in files:

@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 import time
-import warnings
 
 
 def follow(parent: int) -> None:
@@ -19,8 +18,8 @@ if __name__ == "__main__":
         # With the variable gone, ipykernel starts no watcher of its own, which would end the kernel alone.
         threading.Thread(target=follow, args=[int(os.environ.pop("JPY_PARENT_PID"))], daemon=True).start()
 
-    # Anything on stderr fails the build, and a letter that no installed font has should not.
-    warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
+    # Helper modules lie beside the chapter. They come last, so that no chapter hides a library.
+    sys.path.append(os.environ.pop("PERMEDA_HELPERS"))
 
     from ipykernel.kernelapp import launch_new_instance
 

@@ -1,9 +1,9 @@
-"""What each chapter runs with: its preset, then the overrides, all checked before any run."""
+"""What each chapter runs with: its parameters cell, its preset, then the overrides, all checked first."""
 
-import ast
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,11 +12,17 @@ import jupytext
 from nbformat import NotebookNode
 
 from permeda.build import PRESETS
-from permeda.build.project import Project, parse_yaml, read_mapping
+from permeda.build.cell import Code, read_values, write_values
+from permeda.build.project import Project
 from permeda.errors import InputError, unknown
 from permeda.ranges import expand_instances, parse_seeds
+from permeda.report.notebook import as_id
+from permeda.study import Study
+from permeda.study.plain_yaml import parse_yaml, read_mapping
+from permeda.study.presets import DEFAULTS, SHORT_KEYS
 
-FACTS = ("summary", "cost")  # what a parameter file may hold beside its presets
+FACTS = ("summary", "cost")  # what a parameter file may hold beside its presets; nothing reads `cost`
+STUDY_LISTS = ("fields", "objectives", "survivor_archives", "imported")
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,13 @@ class Overrides:
         return ([f"seeds={self.seeds}"] if self.seeds else []) + list(self.assignments)
 
     @property
+    def texts(self) -> dict[str, str]:
+        """Each key with its value as typed. `seeds` is first, so that one grid's seeds can differ from it."""
+        pairs = (change.split("=", 1) for change in self.changes)
+        texts = {key.strip(): text.strip() for key, text in pairs}
+        return dict(sorted(texts.items(), key=lambda pair: pair[0] != "seeds"))
+
+    @property
     def folder(self) -> str:
         """A name that no other overrides share, on file systems that ignore case too."""
         text = "_".join([self.preset, *self.changes])
@@ -50,14 +63,19 @@ class Overrides:
 
 @dataclass(frozen=True)
 class Plan:
-    """A chapter, ready to run. `preset` is its parameters before the overrides."""
+    """A chapter, ready to run. The parameters cell of `notebook` holds `parameters`."""
 
     name: str
     notebook: NotebookNode
     parameters: dict[str, Any]
-    preset: dict[str, Any]
     summary: bool
-    cost: float | None
+    study: Study  # with the chapter's own seeds
+
+    @property
+    def grids(self) -> list[str]:
+        """The declared grids that its parameters name."""
+        values = [value for key, value in self.parameters.items() if is_kind(key, "grid")]
+        return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
 def is_kind(parameter: str, kind: str) -> bool:
@@ -65,30 +83,42 @@ def is_kind(parameter: str, kind: str) -> bool:
     return parameter == kind or parameter.endswith(f"_{kind}")
 
 
+def study_in_force(overrides: Overrides) -> Study:
+    """The declaration, with the preset and the overrides that concern it."""
+    changes = {key: _parse_for_study(key, text) for key, text in overrides.texts.items() if Study.has(key)}
+    return Study.find(overrides.preset, changes)
+
+
 def plan_chapters(project: Project, named: Sequence[str], overrides: Overrides) -> list[Plan]:
     """The named chapters and the summaries, or all chapters, in reading order."""
     _check_contents(project, named)
+    study = study_in_force(overrides)
+    study.check()
     plans = []
     for name in project.chapters:
-        presets = read_mapping(project.parameter_file(name))
+        file = project.parameter_file(name)
+        presets = read_mapping(file) if file.exists() else {}
         if not named or name in named or presets.get("summary"):
-            plans.append(_plan(project, name, presets, overrides.preset))
-    for plan in plans:
-        for key, value in plan.parameters.items():
-            if overrides.seeds and is_kind(key, "seeds"):
-                plan.parameters[key] = _parse_like(value, key, overrides.seeds)
-    for assignment in overrides.assignments:
-        _assign(plans, assignment)
-    for plan in plans:
-        for key, value in plan.parameters.items():
-            try:
-                _check_value(key, value)
-            except InputError as error:
-                raise InputError(f"Chapter {plan.name}, parameter {key}: {error}") from error
+            with _blaming(f"Chapter {name}"):
+                plans.append(_plan(project, name, presets, overrides, study))
+    known = {name for plan in plans for name in plan.parameters}
+    for key in overrides.texts:
+        if key not in study.changes and key.split(".")[0] not in known:
+            raise unknown("parameter", key, [*known, *DEFAULTS, *SHORT_KEYS])
     return plans
 
 
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
 def _check_contents(project: Project, named: Sequence[str]) -> None:
+    if project.notebook("study").is_file():
+        raise InputError("Rename chapters/study.py: parameters/study.yml declares the study, not a chapter.")
     for name in project.unlisted:
         if not named or name in named:
             raise InputError(
@@ -97,57 +127,74 @@ def _check_contents(project: Project, named: Sequence[str]) -> None:
     for name in named:
         if name not in project.chapters:
             raise unknown("chapter", name, project.chapters)
+    owners: dict[str, str] = {}
+    for name in project.chapters:
+        if owners.setdefault(as_id(name), name) != name:
+            raise InputError(f"Chapters {owners[as_id(name)]} and {name} would share files. Rename one.")
     if not named and project.unwritten:
         raise InputError(f"book/_toc.yml lists '{project.unwritten[0]}', which is not in chapters/ or book/.")
 
 
-def _plan(project: Project, name: str, presets: dict[str, Any], preset: str) -> Plan:
-    file = project.parameter_file(name)
-    notebook = jupytext.read(project.notebook(name), fmt="py:percent")
-    declared = _declared(notebook, name)
+def _plan(project: Project, name: str, presets: dict[str, Any], overrides: Overrides, study: Study) -> Plan:
+    notebook = jupytext.reads(project.source(name), fmt="py:percent")
+    values = read_values(notebook)
+    with _blaming(f"parameters/{name}.yml"):
+        _check_presets(presets, values)
+    if overrides.preset != "study":
+        values |= presets.get(overrides.preset) or {}
+    for key, value in values.items():
+        if overrides.seeds and is_kind(key, "seeds"):
+            values[key] = _parse_like(value, key, overrides.seeds)
+    for key, text in overrides.texts.items():
+        if key.split(".")[0] in values:
+            values = _replaced(values, key.split("."), text)
+
+    changes = dict(study.changes)
+    if "seeds" in values:
+        changes.pop("seeds", None)  # one place to change them in the download
+    if isinstance(values.get("seeds"), str | int | list | tuple):
+        study = Study.find(study.preset, {"seeds": values["seeds"]} | changes)
+    for key, value in values.items():
+        with _blaming(f"parameter {key}"):
+            _check_value(key, value, study)
+    # `Chapter()` reads these two. A downloaded notebook may hold them from the build that made it.
+    for key, value, usual in ("study_preset", study.preset, "study"), ("study_changes", changes, {}):
+        if values.get(key, value) != value:
+            raise InputError(f"Remove `{key}` from its parameters cell: --preset and --set give it.")
+        if value != usual:
+            values[key] = value
+    write_values(notebook, values)
+    return Plan(name, notebook, values, bool(presets.get("summary")), study)
+
+
+def _check_presets(presets: dict[str, Any], declared: dict[str, Any]) -> None:
     for section, values in presets.items():
         if section in FACTS:
             continue
         if section not in PRESETS:
-            raise InputError(f"{file}: {unknown('preset', section, [*PRESETS, *FACTS])}")
+            raise unknown("preset", section, [*PRESETS, *FACTS])
         if not isinstance(values, dict | None):
-            raise InputError(f"{file}: `{section}` must hold `name: value` lines.")
-        # papermill would only warn, and run with the default.
+            raise InputError(f"`{section}` must hold `name: value` lines.")
         for key in values or {}:
             if key not in declared:
-                raise InputError(f"{file}: {unknown('parameter', key, declared)}")
-    parameters = (presets.get("study") or {}) | (presets.get(preset) or {})
-    # Else --seeds and --set would pass these by, and the manifest would not record them.
-    if absent := [key for key in declared if key not in parameters]:
-        raise InputError(f"{file}: `study` gives no value for {', '.join(absent)}.")
-    cost = presets.get("cost")
-    if not isinstance(cost, int | float | None):
-        raise InputError(f"{file}: `cost` must be a number.")
-    return Plan(name, notebook, dict(parameters), parameters, bool(presets.get("summary")), cost)
+                raise unknown("parameter", key, declared)
+    for key, value in (presets.get("study") or {}).items():
+        if _meaning(key, value) != _meaning(key, declared[key]):
+            raise InputError(
+                f"`study` gives {key} as {value!r}, but the parameters cell gives {declared[key]!r}. "
+                "Keep the value in the cell, and delete it here."
+            )
 
 
-def _declared(notebook: NotebookNode, name: str) -> list[str]:
-    """The names that the parameters cell assigns, found without running it."""
-    source = "\n".join(
-        cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])
-    )
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError as error:
-        raise InputError(f"The parameters cell of chapter '{name}' is not Python: {error}") from error
-    targets = [target for line in statements if isinstance(line, ast.Assign) for target in line.targets]
-    targets += [line.target for line in statements if isinstance(line, ast.AnnAssign)]
-    return [node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
-
-
-def _assign(plans: list[Plan], assignment: str) -> None:
-    key, text = (part.strip() for part in assignment.split("=", 1))
-    path = key.split(".")
-    holders = [plan.parameters for plan in plans if path[0] in plan.parameters]
-    if not holders:
-        raise unknown("parameter", path[0], {name for plan in plans for name in plan.parameters})
-    for parameters in holders:
-        parameters.update(_replaced(parameters, path, text))
+def _meaning(key: str, value: Any) -> Any:
+    """What a value stands for, however it is spelt."""
+    if value is None or isinstance(value, Code):
+        return value
+    if is_kind(key, "seeds"):
+        return parse_seeds(value)
+    if is_kind(key, "instances") and not isinstance(value, dict):
+        return expand_instances(value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 def _replaced(mapping: Any, path: list[str], text: str) -> dict[str, Any]:
@@ -159,14 +206,20 @@ def _replaced(mapping: Any, path: list[str], text: str) -> dict[str, Any]:
     return (mapping or {}) | {key: _replaced(old, rest, text) if rest else _parse_like(old, key, text)}
 
 
+def _parse_for_study(key: str, text: str) -> Any:
+    path = key.split(".")
+    is_list = path[0] in STUDY_LISTS and not text.startswith("{")
+    return _parse_like([] if is_list else None, path[-1], text)
+
+
 def _parse_like(old: Any, key: str, text: str) -> Any:
     """The typed value, in the shape of the one that it replaces."""
     if is_kind(key, "seeds"):
         text = text.strip("[]")
         return parse_seeds(text) if isinstance(old, list) else text
     items = re.split(r",(?![^\[]*\])", text)  # not at the commas of shop.csv[machines=Cut,Weld]
-    several_files = is_kind(key, "instances") and len(items) > 1
-    if (isinstance(old, list) or is_kind(key, "methods") or several_files) and not text.startswith("["):
+    several = (is_kind(key, "instances") or is_kind(key, "field")) and len(items) > 1
+    if (isinstance(old, list | tuple) or is_kind(key, "methods") or several) and not text.startswith("["):
         return [parse_yaml(item, f"The value of {key}") for item in items]
     new = parse_yaml(text, f"The value of {key}")
     for kinds, wanted in ((bool,), "true or false"), ((int, float), "a number"), ((dict,), "a mapping"):
@@ -175,17 +228,19 @@ def _parse_like(old: Any, key: str, text: str) -> Any:
     return new
 
 
-def _check_value(key: str, value: Any) -> None:
-    if value is None:
+def _check_value(key: str, value: Any, study: Study) -> None:
+    if value is None or isinstance(value, Code):
         return
     if is_kind(key, "seeds"):
         parse_seeds(value)
+    elif is_kind(key, "field") and isinstance(value, str | list):
+        study.field(value)
+    elif is_kind(key, "grid") and isinstance(value, str):
+        study.grid(value)
     elif is_kind(key, "methods") and not isinstance(value, dict):
-        from permeda.methods import method
-
-        for name in value if isinstance(value, list) else [value]:
-            if not isinstance(name, dict | list):
-                method(str(name))
+        for name in value if isinstance(value, list | tuple) else [value]:
+            if not isinstance(name, dict | list | tuple):
+                study.field(str(name))
     elif is_kind(key, "instances"):
         for instance in expand_instances(list(value.values()) if isinstance(value, dict) else value):
             _check_instance(str(instance))

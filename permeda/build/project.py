@@ -1,4 +1,4 @@
-"""A project: a folder that holds chapters/, parameters/, book/ and _config.yml."""
+"""A project: a folder that holds chapters/, parameters/, study/, book/ and _config.yml."""
 
 import re
 import shutil
@@ -6,48 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
-
-import yaml
+from typing import Any, Self
 
 from permeda.errors import InputError
+from permeda.problems.files.cells import decode
+from permeda.project import bundled_root, own_root
+from permeda.study.plain_yaml import read_mapping
 
-SOURCES = ("_config.yml", "book", "chapters", "parameters")
-MAX_YAML_BYTES = 1_000_000
-
-
-class Loader(yaml.SafeLoader):
-    """Numbers as people mean them. PyYAML's own rules read `1e-3` as text and `30:30:40` as 109840."""
-
-    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
-        first: [(tag, rule) for tag, rule in rules if not tag.endswith((":int", ":float", ":timestamp"))]
-        for first, rules in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-
-Loader.add_implicit_resolver("!int", re.compile(r"[-+]?\d+(_\d+)*$"), list("-+0123456789"))
-Loader.add_implicit_resolver("!float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"), None)
-Loader.add_constructor("!int", lambda _, node: int(node.value))
-Loader.add_constructor("!float", lambda _, node: float(node.value))
-
-
-def parse_yaml(text: str | bytes, origin: object) -> Any:
-    """Plain data only: a tag that would run code is an error."""
-    try:
-        return yaml.load(text, Loader)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"{origin} is not plain YAML: {' '.join(str(error).split())}") from error
-
-
-def read_mapping(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise InputError(f"{path} is missing.")
-    if path.stat().st_size > MAX_YAML_BYTES:
-        raise InputError(f"{path} is too large: the limit is {MAX_YAML_BYTES:,} bytes.")
-    content = parse_yaml(path.read_bytes(), path)
-    if not isinstance(content, dict):
-        raise InputError(f"{path} must hold `name: value` lines.")
-    return content
+SOURCES = ("_config.yml", "book", "chapters", "parameters", "study")
 
 
 @dataclass(frozen=True)
@@ -57,14 +23,15 @@ class Project:
     @classmethod
     def bundled(cls) -> Self:
         """The study that the wheel carries, or the checkout of an editable install."""
-        package = Path(__file__).resolve().parents[1]
-        return cls(package / "_project" if (package / "_project").is_dir() else package.parent)
+        return cls(bundled_root())
 
     @classmethod
     def find(cls) -> Self:
-        """The project in the working folder, else the bundled study."""
-        here = Path.cwd()
-        return cls(here) if (here / "chapters").is_dir() else cls.bundled()
+        """The project at or above the working folder, else the bundled study."""
+        for folder in Path.cwd(), own_root():
+            if folder and (folder / "chapters").is_dir():
+                return cls(folder)
+        return cls.bundled()
 
     @property
     def book(self) -> Path:
@@ -72,6 +39,18 @@ class Project:
 
     def notebook(self, chapter: str) -> Path:
         return self.root / "chapters" / f"{chapter}.py"
+
+    def source(self, chapter: str) -> str:
+        try:
+            return decode(self.notebook(chapter).read_bytes())
+        except InputError as error:
+            raise InputError(f"{self.notebook(chapter)} is not plain text. Save it as UTF-8.") from error
+
+    def title(self, page: str) -> str:
+        """A chapter's first heading, else its name."""
+        text = self.source(page) if page in self.chapters else ""
+        heading = re.search(r"^# # (.+)", text, re.MULTILINE)
+        return heading[1].strip() if heading else page
 
     def parameter_file(self, chapter: str) -> Path:
         return self.root / "parameters" / f"{chapter}.yml"
@@ -95,9 +74,12 @@ class Project:
 
     @property
     def unlisted(self) -> list[str]:
-        """Notebooks that the contents leave out. A leading underscore marks a draft."""
-        names = {path.stem for path in (self.root / "chapters").glob("[!_.]*.py")}
-        return sorted(names - set(self.chapters))
+        """Notebooks that the contents leave out, but for drafts (a leading underscore) and helper modules."""
+        folder = self.root / "chapters"
+        files = [file.relative_to(folder) for file in _sources(folder) if file.suffix == ".py"]
+        names = [file.with_suffix("").as_posix() for file in files]
+        others = [name for name in names if name not in self.chapters and "/_" not in f"/{name}"]
+        return [name for name in others if re.search(r"^# ?%%", self.source(name), re.MULTILINE)]
 
     @property
     def unwritten(self) -> list[str]:

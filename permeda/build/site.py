@@ -15,8 +15,10 @@ from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from permeda.build import BuildError
-from permeda.build.folder import FRONT_PAGE, BuildFolder, notebook_file
+from permeda.build.folder import FRONT_PAGE, BuildFolder, notebook_file, page_file, read_json, record_file
+from permeda.build.links import real_faults
 from permeda.build.project import Project, copy_file, copy_folder
+from permeda.report import origins
 from permeda.sharing import patiently
 
 # Thebe's scripts throw on every page. The others only cost time.
@@ -39,15 +41,20 @@ def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) 
     for file in folder.stage.glob("*.csv"):
         copy_file(file, source / file.name)
     for chapter in built:
-        copy_file(folder.stage / notebook_file(chapter), source / "downloads" / f"{chapter}.ipynb")
-        _write_page(folder.stage / notebook_file(chapter), source / f"{chapter}.ipynb")
+        # A page's links are relative to it, and it may be in a subfolder.
+        page, notebook = source / f"{chapter}.ipynb", folder.stage / notebook_file(chapter)
+        copy_file(notebook, page.parent / "downloads" / notebook.name)
+        if page.parent != source:
+            for name in read_json(folder.stage / record_file(chapter)).get("files", []):
+                copy_file(folder.stage / name, page.parent / name)
+        _write_page(folder.stage / page_file(chapter), page)
     for page in absent:
         _write_placeholder(project, page, source / f"{page}.md")
 
     def announce(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
-        context["theme_announcement"] = html.escape(notice(built.get(page, manifest)))
+        context["theme_announcement"] = html.escape(notice(page, manifest))
 
-    config = _sphinx_config(project, source, partial=bool(absent))
+    config = _sphinx_config(project, source)
     warnings = io.StringIO()
     try:
         with patch_docutils(None), docutils_namespace():
@@ -58,25 +65,33 @@ def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) 
             app.build(force_all=True)
     except SphinxError as error:
         warnings.write(str(error))
-    if text := re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue()).strip():
-        raise BuildError(f"The site has faults:\n{text.replace(f'{source}{os.sep}', '')}")
+    text = re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue()).replace(f"{source}{os.sep}", "")
+    if faults := "\n".join(real_faults(text.splitlines(), project, absent)).strip():
+        raise BuildError(f"The site has faults:\n{faults}")
     patiently((folder.scratch / "html").rename, site)
     copy_file(site / f"{project.pages[0]}.html", folder.stage / FRONT_PAGE)
     (site / ".nojekyll").touch()  # else GitHub Pages drops _static/
 
 
-def notice(origin: dict[str, Any]) -> str:
-    """What a reader must know before taking a page for the study."""
-    changes = f"Built with {'; '.join(origin['overrides'])}." if origin["overrides"] else ""
-    return f"{PRESET_NOTICES.get(origin['preset'], '')} {changes}".strip()
+def notice(page: str, manifest: dict[str, Any]) -> str:
+    """What a reader must know before taking a page for the study, or its numbers for another page's."""
+    origin = manifest["chapters"].get(page, manifest)
+    parts = [PRESET_NOTICES.get(origin["preset"], "")]
+    if mark := origins.mark(origin, manifest):
+        parts.append(mark)
+    elif origin["overrides"]:
+        parts.append(f"Built with {'; '.join(origin['overrides'])}.")
+    if origin is manifest or origin["summary"]:
+        parts.append(origins.mixture(manifest["chapters"], origin))
+    return " ".join(filter(None, parts))
 
 
 def _write_page(executed: Path, page: Path) -> None:
     notebook = nbformat.read(executed, as_version=4)
     for cell in notebook.cells:
         tags = cell.metadata.setdefault("tags", [])
-        if {"parameters", "injected-parameters"} & set(tags):
-            tags.append("remove-cell")  # the chapter states them, and its download has both cells
+        if "parameters" in tags:
+            tags.append("remove-cell")  # the chapter states them
         elif cell.cell_type == "code" and not any(
             tag.startswith(("hide-", "remove-", "show-")) for tag in tags
         ):
@@ -85,17 +100,15 @@ def _write_page(executed: Path, page: Path) -> None:
 
 
 def _write_placeholder(project: Project, name: str, page: Path) -> None:
-    text = project.notebook(name).read_text(encoding="utf-8") if name in project.chapters else ""
-    title = re.search(r"^# # (.+)", text, re.MULTILINE)
     page.parent.mkdir(parents=True, exist_ok=True)
     page.write_text(
-        f"# {title[1] if title else name}\n\nThis build leaves the chapter out. "
+        f"# {project.title(name)}\n\nThis build leaves the chapter out. "
         f"To add it, run `permeda build {name}` with the same options.\n",
         encoding="utf-8",
     )
 
 
-def _sphinx_config(project: Project, source: Path, partial: bool) -> dict[str, Any]:
+def _sphinx_config(project: Project, source: Path) -> dict[str, Any]:
     settings = deepcopy(project.config)
     if not settings.get("repository", {}).get("url"):
         settings["launch_buttons"] = {"binderhub_url": ""}
@@ -106,9 +119,10 @@ def _sphinx_config(project: Project, source: Path, partial: bool) -> dict[str, A
     for name in UNUSED_SETTINGS:
         config.pop(name, None)
     config["external_toc_path"] = str(source / "_toc.yml")
-    config["exclude_patterns"] = [*config.get("exclude_patterns", []), "downloads", "_static"]
+    config["exclude_patterns"] = [*config.get("exclude_patterns", []), "downloads", "**/downloads", "_static"]
     config["html_css_files"] = sorted(set(config["html_css_files"]) - {config["katex_css_path"]})
-    config["nitpicky"] = not partial
-    if partial:  # links into the chapters that were left out have no target
-        config["suppress_warnings"] += ["ref", "myst.xref_missing"]
+    config["nitpicky"] = True
+    if settings.get("author"):
+        config["author"] = html.escape(str(settings["author"]))  # the theme takes it for HTML
+        config["html_theme_options"]["footer_content_items"].append("author.html")
     return config

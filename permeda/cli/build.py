@@ -13,8 +13,10 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.command()
 @click.argument("chapters", nargs=-1, metavar="[CHAPTER]...")
 @click.option("--preset", type=click.Choice(PRESETS), default="study", show_default=True, help="Grid sizes.")
-@click.option("--seeds", metavar="SEEDS", help="Replace every table's seeds, as in 1-10 or 7,8,9.")
-@click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Change a chapter parameter.")
+@click.option("--seeds", metavar="SEEDS", help="Replace every grid's seeds, as in 1-10 or 7,8,9.")
+@click.option(
+    "--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Change the study or a chapter."
+)
 @click.option("--out", type=FOLDER, help="Where to build.  [default: outputs/PRESET-OVERRIDES]")
 @click.option(
     "--store", type=FOLDER, default="outputs/runs", envvar="PERMEDA_STORE", help="Where runs are kept."

@@ -23,6 +23,7 @@ from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
 from permeda.report.layout import is_summary, plain_panels, summary_panels
 from permeda.report.page import Page
 from permeda.report.printing import html_table, latex_table
+from permeda.report.reading import PAIRS, Reader
 from permeda.sharing import write_whole
 
 if TYPE_CHECKING:
@@ -30,10 +31,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 RUN_KEY = ["method", "method_settings", "instance", "objective", "seed", "population", "generations"]
-PAIRS = ["objective", "instance", "method", "metric", "value", "low", "high", "min", "max", "reported"]
 
 
-class Chapter:
+class Chapter(Reader):
     """Opens a chapter, which takes its name and parameters from its notebook, and states them.
 
     `study` is the project's declaration, with the notebook's `seeds`. Captions and sentences are MyST: pass
@@ -42,22 +42,24 @@ class Chapter:
 
     def __init__(self, name: str | None = None, /, **parameters: object) -> None:
         variables = sys._getframe(1).f_globals
-        name = os.environ.get("PERMEDA_CHAPTER") or name or notebook.name(variables) or "notebook"
-        self.name = records.check_id(re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-_"))
+        page = os.environ.get("PERMEDA_CHAPTER") or name or notebook.name(variables) or "notebook"
+        self.name = records.check_id(notebook.as_id(page))
+        self._prefix = notebook.id_prefix(variables, name)
         parameters = parameters or notebook.parameters(variables)
         self.study = notebook.study(variables)
         define_margins(self.study.values["margins"])
         in_book = "PERMEDA_OUT" in os.environ
         self.out = Path(os.environ.get("PERMEDA_OUT") or self.study.home / "outputs/notebook")
-        # By hand, a summary reads the last build.
-        self.built = self.out if in_book else self.study.home / "outputs" / self.study.preset
+        super().__init__(self.study)
         self._page = Page(in_book, self.out)
         self._seen: set[tuple[object, ...]] = set()
-        self.record: records.Record = {"name": name, "files": [], "exhibits": []}
-        self.record |= {"replications": {}, "macros": {}, "findings": {}}
+        self.record: records.Record = {"name": self.name, "page": page, "files": [], "exhibits": []}
+        self.record |= {"replications": {}, "macros": {}, "findings": {}, "run_seconds": 0.0}
+        made_with = {"seeds": [], "settings": self.study.settings, "digest": self.study.digest}
+        self.record |= {"origin": self.origin, "made_with": made_with}
         self._commit()
         folded = self._page.folded("Seeds and parameters", notes.parameters(parameters)) if parameters else ""
-        link = self._page.download("Download this chapter's notebook", f"downloads/{name}.ipynb")
+        link = self._page.download("Download this chapter's notebook", f"downloads/{self.name}.ipynb")
         self._page.show(folded, self._page.note(link) if self._page.in_book else "")
 
     def runs(self, *args: Any, **kwargs: Any) -> pd.DataFrame:
@@ -77,6 +79,10 @@ class Chapter:
         with self._path(path).open("ab" if self._seen else "wb") as file:
             file.write(rows.encode())
         self._seen.update(keys)
+        self.record["run_seconds"] += float(new["seconds"].sum())
+        self.record["made_with"]["seeds"] = sorted(
+            {*self.record["made_with"]["seeds"], *new["seed"].tolist()}
+        )
         self._commit()
         return self._page.download("Per-run CSV", path)
 
@@ -94,7 +100,8 @@ class Chapter:
         """Export a headline number or name as the LaTeX command `\\pm<Name>`."""
         if not re.fullmatch("[A-Za-z]+", name):
             raise InputError(f"'{name}' cannot name a LaTeX macro. Use letters only.")
-        self.record["macros"][f"pm{name[0].upper()}{name[1:]}"] = latex(f"{value:{format}}")
+        prefix = re.sub("[^A-Za-z]", "", self._prefix.title())
+        self.record["macros"][f"pm{prefix}{name[0].upper()}{name[1:]}"] = latex(f"{value:{format}}")
         self._commit()
 
     def table(
@@ -146,6 +153,8 @@ class Chapter:
             shown = shown.assign(within=within)
             caption += " A dagger marks a reported value outside the range of our seeds."
         self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds), folded)
+        if self._prefix:  # the summaries count the original's table
+            return ours.summary
         pairs = ours.pairs.assign(within=within)
         self.record["replications"][ours.id] = {
             "table": table,
@@ -164,6 +173,7 @@ class Chapter:
 
         if not alt.strip():
             raise InputError(f"Figure '{id}' needs alt text that says what it shows.")
+        id = self._prefix + id
         title = self._number("figure", id)
         svg, pdf = f"figures/{id}.svg", f"paper/figures/{id}.pdf"
         inches = save(figure, self._path(svg), self._path(pdf))
@@ -173,35 +183,17 @@ class Chapter:
 
     def csv(self, frame: pd.DataFrame, id: str) -> str:
         """Write ID.csv at the top of the build, and return a link to it."""
-        path = f"{records.check_id(id)}.csv"
+        path = f"{records.check_id(self._prefix + id)}.csv"
         self._path(path).write_bytes(csv_text(frame).encode())
         self._commit()
         return self._page.download(path, path)
 
     def link(self, title: str, label: str) -> str:
         """A link to `table-ID` or `figure-ID`, on any page. The book fails to build if there is none."""
+        kind, _, id = label.partition("-")
+        if any((each["kind"], each["id"]) == (kind, self._prefix + id) for each in self.record["exhibits"]):
+            label = f"{kind}-{self._prefix}{id}"
         return f"[{title}](#{label})" if self._page.in_book else title
-
-    def findings(self) -> dict[str, dict[str, str]]:
-        """Every chapter's findings, by chapter and key."""
-        return {name: record["findings"] for name, record in records.read_records(self.built).items()}
-
-    def replications(self) -> pd.DataFrame:
-        """A row for each table that any chapter made with `reported`."""
-        return self._collect("about", ["matches", "differences", "suffix", "seeds"])
-
-    def agreements(self) -> pd.DataFrame:
-        """A row for each objective of those that follow the study's protocol."""
-        return self._collect("agreement", study.AGREEMENT)
-
-    def pairs(self) -> pd.DataFrame:
-        """A row for each of their values that the study also printed."""
-        return self._collect("pairs", [*PAIRS, "within"]).astype(
-            {**dict.fromkeys(PAIRS[4:], float), "within": "boolean"}
-        )
-
-    def _collect(self, part: str, columns: list[str]) -> pd.DataFrame:
-        return records.collect(records.read_records(self.built), part, columns)
 
     def _table(
         self,
@@ -212,6 +204,7 @@ class Chapter:
         note: str = "",
         folded: bool = False,
     ) -> None:
+        id = self._prefix + id
         title = self._number("table", id)
         csv, tex = f"tables/{id}.csv", f"paper/tables/{id}.tex"
         self._path(csv).write_bytes(csv_text(data).encode())

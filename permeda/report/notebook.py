@@ -1,6 +1,7 @@
 """What a chapter learns from its own notebook: its name, its parameters and its study."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,18 @@ def name(variables: Mapping[str, Any]) -> str | None:
     return Path(found).stem if found else None
 
 
+def id_prefix(variables: Mapping[str, Any], given_name: str | None) -> str:
+    """What keeps a copy's files apart: its `id_prefix`, or its own name if it gives another chapter's."""
+    own = os.environ.get("PERMEDA_CHAPTER")
+    other = Path(os.environ.get("PERMEDA_PROJECT", ""), "chapters", f"{given_name}.py")
+    is_copy = own and given_name not in (None, own) and other.is_file()
+    return variables.get("id_prefix") or (f"{as_id(str(own))}-" if is_copy else "")
+
+
+def as_id(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-_")
+
+
 def parameters(variables: dict[str, Any]) -> dict[str, Any]:
     """The plain values that the notebook had when its chapter first opened: its parameters cell."""
     plain = [key for key, value in variables.items() if isinstance(value, _PLAIN) or value is None]
@@ -31,5 +44,6 @@ def study(variables: Mapping[str, Any]) -> Study:
     """The study under the notebook's `study_preset`, `study_changes` and `seeds`."""
     changes = dict(variables.get("study_changes") or {})
     if variables.get("seeds") is not None:
-        changes["seeds"] = variables["seeds"]
+        changes.pop("seeds", None)
+        changes = {"seeds": variables["seeds"]} | changes  # first, so that one grid's seeds can differ
     return Study.find(variables.get("study_preset", "study"), changes)

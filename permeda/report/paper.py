@@ -1,12 +1,11 @@
 """The paper folder: every chapter's tables, figures and macros under one short main.tex."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from permeda.errors import InputError
+from permeda.report import origins
 from permeda.report.escaping import latex, myst_to_latex
-from permeda.report.records import Record, read_records
+from permeda.report.records import Record, read_records, refuse_clashes
 
 PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[letterpaper,textwidth=7.16in,textheight=9.4in]{geometry}
@@ -15,11 +14,6 @@ PREAMBLE = r"""\documentclass[10pt]{article}
 \floatplacement{table}{H}
 \floatplacement{figure}{H}
 \input{macros}
-\title{Permutation EDAs on flow shops: tables and figures}
-\author{}
-\date{}
-\begin{document}
-\maketitle
 """
 ENDING = r"""\nocite{*}
 \bibliographystyle{plain}
@@ -28,17 +22,34 @@ ENDING = r"""\nocite{*}
 """
 
 
-def write_paper(out: Path | str, bibliography: Path | str, chapters: Iterable[str]) -> list[Path]:
-    """Write main.tex, macros.tex and references.bib in `out`/paper, with a section for each named chapter."""
+def write_paper(
+    out: Path | str,
+    bibliography: Path | str,
+    chapters: Iterable[str],
+    title: str = "Tables and figures",
+    author: str = "",
+    manifest: Record | None = None,
+) -> list[Path]:
+    """Write main.tex, macros.tex and references.bib in `out`/paper, with a section for each named chapter.
+
+    A build's `manifest` gives the chapters' titles, and tells which of them another build made.
+    """
     records = read_records(Path(out), chapters)
-    _refuse_clashes(records)
-    macros = [
-        rf"\newcommand{{\{name}}}{{{value}}}" + "\n"
-        for record in records.values()
-        for name, value in record["macros"].items()
-    ]
+    refuse_clashes(records)
+    body = [rf"\title{{{latex(title)}}}", rf"\author{{{latex(author)}}}", r"\date{}"]
+    body += [r"\begin{document}", r"\maketitle"]
+    if manifest:
+        mixture = origins.mixture(manifest["chapters"], manifest)
+        body.append(_notice(f"Built with {origins.options(manifest)}. {mixture}"))
+    macros = []
+    for name, record in records.items():
+        heading, mark = _heading_and_mark(name, manifest)
+        body.append(_section(record, heading, mark))
+        if mark and record["macros"]:
+            macros.append(f"% {latex(f'{name}: {mark}')}\n")
+        macros += [rf"\newcommand{{\{macro}}}{{{value}}}" + "\n" for macro, value in record["macros"].items()]
     contents = {
-        "main.tex": (PREAMBLE + "".join(map(_section, records.values())) + ENDING).encode(),
+        "main.tex": (PREAMBLE + "\n".join([*body, ""]) + ENDING).encode(),
         "macros.tex": "".join(macros).encode(),
         "references.bib": Path(bibliography).read_bytes(),
     }
@@ -49,24 +60,27 @@ def write_paper(out: Path | str, bibliography: Path | str, chapters: Iterable[st
     return [folder / name for name in contents]
 
 
-def _refuse_clashes(records: dict[str, Record]) -> None:
-    owners: dict[str, str] = {}
-    for chapter, record in records.items():
-        things = [f"{exhibit['kind']} '{exhibit['id']}'" for exhibit in record["exhibits"]]
-        for thing in things + [f"macro '{name}'" for name in record["macros"]]:
-            if owners.setdefault(thing, chapter) != chapter:
-                raise InputError(f"Chapters {owners[thing]} and {chapter} both make the {thing}. Rename one.")
+def _heading_and_mark(chapter: str, manifest: Record | None) -> tuple[str, str]:
+    if manifest is None:
+        return chapter, ""
+    entry = manifest["chapters"][chapter]
+    if entry["summary"]:
+        return entry["title"], origins.mixture(manifest["chapters"], entry)
+    return entry["title"], origins.mark(entry, manifest)
 
 
-def _section(record: Record) -> str:
+def _notice(text: str) -> str:
+    return rf"{{\raggedright\itshape {latex(text.strip())}\par}}\medskip" + "\n" if text else ""
+
+
+def _section(record: Record, title: str, mark: str) -> str:
     lines = [myst_to_latex(finding) + "\n" for finding in record["findings"].values()]
     if record["macros"]:
         pairs = [rf"\texttt{{\textbackslash {name}}}: \{name}{{}}" for name in record["macros"]]
         lines.append(r"{\raggedright Macros. " + "; ".join(pairs) + r".\par}")
     lines += map(_include, record["exhibits"])
-    title = latex(record["name"].replace("-", " ").capitalize())
-    title = re.sub(r"(?i)\b(ex|coin|rose|care)\b", lambda acronym: acronym[0].upper(), title)
-    return "\n".join([rf"\section{{{title}}}", *lines, r"\clearpage", "", ""]) if lines else ""
+    opening = [rf"\section{{{myst_to_latex(title)}}}", _notice(mark)]
+    return "\n".join([*opening, *lines, r"\clearpage", ""]) if lines else ""
 
 
 def _include(exhibit: Record) -> str:

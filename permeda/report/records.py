@@ -17,23 +17,26 @@ Record = dict[str, Any]
 def read_records(out: Path, chapters: Iterable[str] | None = None) -> dict[str, Record]:
     """The records under `out`, by chapter: all of them by name, or those of `chapters` in that order."""
     paths = sorted((out / "records").glob("*.json"))
-    found = {path.stem: json.loads(patiently(path.read_bytes)) for path in paths}
+    loaded = {path.stem: json.loads(patiently(path.read_bytes)) for path in paths}
+    found = {record.get("page", stem): record for stem, record in loaded.items()}
     return found if chapters is None else {name: found[name] for name in chapters if name in found}
+
+
+def refuse_clashes(records: dict[str, Record]) -> None:
+    owners: dict[str, str] = {}
+    for chapter, record in records.items():
+        things = [f"{exhibit['kind']} '{exhibit['id']}'" for exhibit in record["exhibits"]]
+        things += [f"macro '{name}'" for name in record["macros"]]
+        for thing in things + [f"file {file}" for file in record["files"]]:
+            if owners.setdefault(thing, chapter) != chapter:
+                raise InputError(
+                    f"Chapters {owners[thing]} and {chapter} both make the {thing}. Rename one. If a chapter "
+                    'is a copy, add `id_prefix = "my-"` to its parameters cell.'
+                )
 
 
 def rows(frame: pd.DataFrame) -> list[Record]:
     return json.loads(frame.to_json(orient="records"))
-
-
-def collect(records: dict[str, Record], part: str, columns: list[str]) -> pd.DataFrame:
-    """One part of every replication, each row with its `table`, `id`, `page` and `label`."""
-    found = [
-        {"table": entry["table"], "id": id, "page": page, "label": f"table-{id}", **row}
-        for page, record in records.items()
-        for id, entry in record["replications"].items()
-        for row in entry[part]
-    ]
-    return pd.DataFrame(found, columns=["table", "id", "page", "label", *columns])
 
 
 def check_id(id: str) -> str:

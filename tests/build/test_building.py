@@ -14,8 +14,8 @@ import pytest
 TABLE = """
 import pandas as pd
 from permeda.report import Chapter
-chapter = Chapter("{name}")
-chapter.table(pd.DataFrame({{"method": ["b", "c", "a"], "gap": [10.0, 9.0, 100.0]}}), table, "Gaps.")
+chapter = Chapter()
+chapter.table(pd.DataFrame({"method": ["b", "c", "a"], "gap": [10.0, 9.0, 100.0]}), table, "Gaps.")
 """
 FIGURE = """
 import matplotlib.pyplot as plt
@@ -43,8 +43,7 @@ pathlib.Path("resumed").write_text(repr(float(runs.seconds[0])))
 
 
 def add_table(project, name, table, more="", **options):
-    presets = f"study: {{table: {table}}}"
-    project.add(name, TABLE.format(name=name) + more, 'table = ""', presets, **options)
+    project.add(name, TABLE + more, f'table = "{table}"', **options)
 
 
 def published(folder):

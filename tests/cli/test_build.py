@@ -45,7 +45,7 @@ def test_init_overwrites_nothing(tmp_path):
     (tmp_path / "_config.yml").write_text("title: Mine")
     assert "kept 1" in permeda("init", tmp_path).output
     assert (tmp_path / "_config.yml").read_text() == "title: Mine"
-    assert (tmp_path / "book/_toc.yml").exists()
+    assert all((tmp_path / file).exists() for file in ["book/_toc.yml", "study/methods.py"])
 
 
 def test_compare_shows_only_what_changed(tmp_path):

@@ -95,7 +95,7 @@ def test_by_hand_there_are_no_directives_and_a_cell_can_run_again(tmp_path, monk
         chapter.table(summary, "mine", "A caption.")
     assert shown[-1] == shown[-2] and not re.search("{download}|{container}", "".join(shown))
     chapter.figure(plots.heatmap([[1, 2]]), "map", "A map.", "Two cells.")
-    assert "<svg" in shown[-2]["image/svg+xml"]
+    assert shown[-1].startswith('<img src="data:image/svg+xml')
 
 
 def test_runs_reach_the_csv_once_each(chapter, shown):
