@@ -11,25 +11,16 @@
 # sees only objective values, and every evaluation counts. It is the default method of `permeda.solve`.
 
 # %% tags=["parameters"]
-methods = [
-    "COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN",
-    "EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT", "ROSE/WT", "GM-EDA", "RK-EDA", "PL-EDA",
-]  # fmt: skip
-instances = "ta001-030"
-seeds = "42,2026-2034"
-ablation_instances = "ta001-030"
-ablation_seeds = "42,2026-2027"
-pareto_instances = "ta001-020"
-pareto_seeds = "42,2026-2027"
-nsga_instances = "ta011"
-nsga_seeds = "42"
-large_instances = "ta031-032,ta041-042,ta051-052,ta061-062,ta071-072,ta081-082"
-large_seeds = "42"
-other_problems = 12
-other_seeds = "42"
-population = 100
-generations = 400
-settings = {}
+field = "main"
+rival_field = "rivals"
+published_field = "published"
+grid = "strata"
+follow_up_grid = "follow-up"
+large_grid = "many-jobs"
+pymoo_grid = "pymoo"
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
+other_problems = 12  # of each kind
+# These two come from benchmarks/tune.py.
 tuned_annealing = {
     "makespan": {"insertion_share": 0.68, "first_temperature": 0.0023, "last_temperature": 0.002},
     "flow_time": {"insertion_share": 0.6, "first_temperature": 0.0022, "last_temperature": 0.00093},
@@ -50,65 +41,17 @@ import pandas as pd
 
 import permeda
 from permeda import analysis
-from permeda.analysis import ablation, select, study
-from permeda.report import Chapter, plots, prose
-from permeda.report.ablation import show, tally
+from permeda.analysis import select
+from permeda.analysis.ablation import arms
+from permeda.analysis.comparison import usual_metric
+from permeda.ranges import parse_seeds
+from permeda.report import Chapter, ablation, plots, prose, rivals
 
-budget = {"population": population, "generations": generations}
-chapter = Chapter(
-    "care-plus", methods=methods, instances=instances, seeds=seeds, ablation_instances=ablation_instances,
-    ablation_seeds=ablation_seeds, pareto_instances=pareto_instances, pareto_seeds=pareto_seeds,
-    nsga_instances=nsga_instances, nsga_seeds=nsga_seeds, large_instances=large_instances,
-    large_seeds=large_seeds, other_problems=other_problems, other_seeds=other_seeds, **budget,
-    settings=settings, tuned_annealing=tuned_annealing, tuned_uniform=tuned_uniform,
-)  # fmt: skip
-OBJECTIVES = ["makespan", "flow_time", "idle_time"]
-configured = {each.name: each for each in study.configure([*methods, "CARE+"], settings)}
-care_plus = configured.pop("CARE+")
-field, names = list(configured.values()), list(configured)
-the_field = f"the field's {prose.count(len(field), 'method')}"
-
-
-def scalar_runs(instances, objectives, seeds):
-    """The field, CARE+, and annealing under the settings that were tuned for each objective."""
-    runs = [chapter.runs([*field, care_plus], instances, objectives, seeds, **budget)]
-    for objective in objectives:
-        annealing = permeda.method("SA", "SA tuned", **tuned_annealing[objective])
-        runs.append(permeda.experiment(annealing, instances, objective, seeds, **budget))
-        chapter.keep(runs[-1])
-    return ablation.score(pd.concat(runs, ignore_index=True))
-
-
-def measure(rows):
-    return (
-        "best_known_gap"
-        if rows["best_known_gap"].notna().all()
-        else ablation.usual_metric(rows["objective"].iloc[0])
-    )
-
-
-def against_field(scores, metric=None):
-    return ablation.contrasts(scores, [("CARE+", name) for name in names], metric=metric)
-
-
-def scoreboard(scores, id, caption):
-    """CARE+, tuned annealing and the best of the field on each objective."""
-    rows = []
-    for objective, part in scores.groupby("objective", sort=False):
-        mean = part.groupby("method")[measure(part)].mean()
-        unit = "time units" if measure(part) == "excess" else "%"
-        best = mean[names].idxmin()
-        rows.append((objective, unit, mean["CARE+"], mean["SA tuned"], mean[best], best))
-    board = pd.DataFrame(
-        rows, columns=["objective", "unit", "CARE+", "SA tuned", "Best of field", "which is"]
-    )
-    chapter.table(board, id, caption, formats=dict.fromkeys(board.columns[2:5], ".3f"))
-    return board.set_index("objective")
-
-
-def where(flags):
-    return prose.names(map(prose.objective, flags.index[flags]), none="no objective")
-
+chapter = Chapter()
+study = chapter.study
+care_plus = study.method("CARE+")
+names = [name for name in study.names(field) if name != "CARE+"]
+everyone = list(dict.fromkeys([*names, "CARE+", *study.names(rival_field), *study.names(published_field)]))
 
 # %% [markdown]
 # ## Design
@@ -149,61 +92,93 @@ def where(flags):
 # the medians of the best eight trials. Two short searches then set the pace of cooling on larger shops (16
 # trials) and the restarts on several objectives (24 trials). The {doc}`manual <manual/methods>` lists them.
 #
-# Annealing got the same 80 trials on the same shops, and one advantage: settings of its own for each
-# objective. The design of CARE+ was also explored on generated shops, an effort that annealing did not get.
+# Annealing (*SA tuned*) got the same 80 trials on the same shops, and one advantage: settings of its own
+# for each objective. The design of CARE+ was also explored on generated shops, an effort that annealing did
+# not get.
 #
 # ## One objective
 #
-# The table gives the gap to the best-known value. Idle time has none, so it is given as the excess over the
-# best run on the same instance and seed.
+# CARE+ meets the study's methods ("the field"), tuned annealing, and the rivals of the
+# {doc}`baselines chapter <baselines>`. Where an instance has no best-known value, the table measures from the
+# best run on the same instance and seed: in percent (RPD), or for idle time in time units (excess).
+
 
 # %%
-scores = scalar_runs(instances, OBJECTIVES, seeds)
-board = scoreboard(scores, "care-plus-scalar", "Mean results on one objective; lower is better.")
-field_tests, annealing_tests = against_field(scores), ablation.contrasts(scores, [("CARE+", "SA tuned")])
-chapter.finding(
-    "headline",
-    f"CARE+, this book's extension, has a mean makespan gap of {board.loc['makespan', 'CARE+']:.2f}%, "
-    f"against {board.loc['makespan', 'SA tuned']:.2f}% for tuned annealing and "
-    f"{board.loc['makespan', 'Best of field']:.2f}% for the best of the study's methods.",
-)
-chapter.finding(
-    "scalar",
-    f"Against {the_field}, CARE+ is {tally(field_tests)}. Its mean is at most half the field's best on "
-    f"{where(board['CARE+'] <= board['Best of field'] / 2)}, and below that of tuned annealing on "
-    f"{where(board['CARE+'] < board['SA tuned'])}. Against annealing it is {tally(annealing_tests)}.",
-)
-show(chapter, annealing_tests, "care-plus-annealing", "CARE+ minus tuned annealing.", plot=False)
-for name, objective in ("Makespan", "makespan"), ("FlowTime", "flow_time"):
-    chapter.macro(f"carePlus{name}Gap", board.loc[objective, "CARE+"], ".2f")
+def contest(grid, objectives):
+    """Everyone's scores, with annealing under the settings that were tuned for each objective."""
+    runs = [chapter.runs(rivals.affordable(chapter, everyone, grid), grid, objectives)]
+    for objective in objectives:
+        annealing = permeda.method("SA", "SA tuned", arm="tuned", **tuned_annealing[objective])
+        runs.append(study.runs([annealing], grid, [objective]))
+        chapter.keep(runs[-1])
+    return analysis.score(pd.concat(runs, ignore_index=True))
+
+
+def standing(rows):
+    """Where CARE+ stands on one objective, with every method that does better."""
+    mean = rivals.means(rows)
+    better = rivals.ahead(mean, "CARE+")
+    verdict = (
+        f"has a worse mean than {prose.names(better)}" if better else "has the best mean of all methods run"
+    )
+    numbers = rivals.quote(mean, ["CARE+", "SA tuned", rivals.best(mean, names)])
+    objective = prose.objective(rows["objective"].iloc[0])
+    return f"On {objective} ({rivals.scope(rows)}), CARE+ {verdict}: {numbers}, the best of the field."
+
+
+scores = contest(grid, list(tuned_annealing))
+gaps = rivals.table(chapter, scores, "care-plus-scalar", "CARE+ and its rivals on one objective.")
+
+# %%
+tests = rivals.duels(scores, ["CARE+"], names)
+for objective, rows in scores.groupby("objective", sort=False):
+    chapter.say(f"{standing(rows)} CARE+ {rivals.record(select(tests, objective=objective))}.")
+
+makespan, flow_time = select(scores, objective="makespan"), select(scores, objective="flow_time")
+chapter.macro("carePlusMakespanGap", rivals.means(makespan)["CARE+"], ".2f")
+chapter.macro("carePlusFlowTimeGap", rivals.means(flow_time)["CARE+"], ".2f")
+
+# %% [markdown]
+# The field was not tuned, so tuned annealing is the fairer test.
+
+# %%
+annealing_tests = analysis.compare(scores, pairs=[("CARE+", "SA tuned")])
+ablation.show(chapter, annealing_tests, "care-plus-annealing", "CARE+ minus tuned annealing.", plot=False)
+chapter.finding("scalar", ablation.sentence(annealing_tests, "Against tuned annealing, CARE+"))
 
 # %% [markdown]
 # The curves show when each method makes its progress, and the shares show where the controller spends the
 # budget.
 
+
 # %%
-figure, (top, bottom) = plots.subplots(2, 3, height=4.6, sharex=True)
-for above, below, objective in zip(top, bottom, OBJECTIVES, strict=True):
-    shown = select(
-        scores, objective=objective, method=["CARE+", "SA tuned", board.loc[objective, "which is"]]
-    )
-    plots.convergence(analysis.curves(shown, ablation.usual_metric(objective)), ax=above, log=True)
-    above.set(title=prose.heading(objective), xlabel="")
-    results = select(shown, method="CARE+")["result"]
-    shares = 100 * np.mean([result.traces["share"] for result in results], axis=0)
-    colours = ["#3d3d3d", "#777777", "#ababab", "#dddddd"]
-    below.stackplot(
-        np.arange(1, generations + 1), shares.T, labels=results.iloc[0].generators[:-1], colors=colours
-    )
-    below.set(xlabel=f"Evaluations / {population}", ylim=(0, 100))
-bottom[0].set_ylabel("Share of evaluations (%)")
-plots.legend(figure)
+def progress(rows, ax):
+    shown = select(rows, method=["CARE+", "SA tuned", rivals.best(rivals.means(rows), names)])
+    plots.convergence(analysis.curves(shown, usual_metric(rows["objective"].iloc[0])), ax=ax, log=True)
+
+
 chapter.figure(
-    figure,
+    plots.panels(scores, progress),
     "care-plus-convergence",
-    "Above: the best so far, measured from the final best of the three methods shown. Below: the experts' "
-    "mean shares in CARE+.",
-    alt="Convergence curves for each objective, over stacked areas that show the four experts' shares.",
+    "The best so far of CARE+, tuned annealing and the field's leader, measured from their final best.",
+    alt="Convergence curves of three methods, in a panel for each objective.",
+)
+
+
+# %%
+def shares(rows, ax):
+    percent = 100 * np.mean([result.traces["share"] for result in rows["result"]], axis=0)
+    experts = rows["result"].iloc[0].generators[:-1]
+    greys = ["#3d3d3d", "#777777", "#ababab", "#dddddd"]
+    ax.stackplot(np.arange(1, len(percent) + 1), percent.T, labels=experts, colors=greys)
+    ax.set(xlabel="Generation", ylabel="Share of evaluations (%)", ylim=(0, 100))
+
+
+chapter.figure(
+    plots.panels(select(scores, method="CARE+"), shares),
+    "care-plus-shares",
+    f"The experts' mean shares in CARE+. A generation is {study.population} evaluations.",
+    alt="Stacked areas that show the four experts' shares, in a panel for each objective.",
 )
 
 # %% [markdown]
@@ -225,86 +200,62 @@ CHANGES = {
     "no worse moves": {"first_acceptance": 1e-9, "last_acceptance": 1e-9},
     "repeats allowed": {"skip_repeats": False},
 }
-arms, pairs = ablation.arms([care_plus], CHANGES)
-arm_scores = ablation.score(chapter.runs(arms, ablation_instances, OBJECTIVES, ablation_seeds, **budget))
-parts = ablation.contrasts(arm_scores, dict(zip(CHANGES, pairs.values(), strict=True)))
-show(chapter, parts, "care-plus-ablation", "Each arm minus the whole of CARE+.")
-fair = select(parts, label="uniform moves, retuned").set_index("objective")["outcome"]
+variants, pairs = arms([care_plus], CHANGES)
+arm_scores = analysis.score(chapter.runs(variants, follow_up_grid, "scalar"))
+parts = analysis.compare(arm_scores, pairs=dict(zip(CHANGES, pairs.values(), strict=True)))
+ablation.show(chapter, parts, "care-plus-ablation", "Each arm minus the whole of CARE+.")
+
+# %%
+retuned = select(parts, label="uniform moves, retuned")
 chapter.finding(
-    "learning",
-    f"**Learning earns its place** on {where(fair == 'worse')}: there, uniform moves do significantly worse "
-    "even when retuned."
-    if (fair == "worse").any()
-    else "**These runs do not show that learning adds anything:** retuned uniform moves are not "
-    "significantly worse on any objective.",
+    "learning", ablation.sentence(retuned, "Dropping the learned model from CARE+, even with retuning,")
 )
-missed = (parts["outcome"] == "worse").groupby(parts["label"], sort=False).any().iloc[2:]
-for arms_named, verdict in (missed, "did significant harm"), (~missed, "did no detectable harm"):
-    if arms_named.any():
-        chapter.say(f"Of the other changes, these {verdict}: {'; '.join(missed.index[arms_named])}.")
+chapter.say(ablation.sentence(parts[~parts["label"].str.startswith("uniform")], "Removing another part"))
 
 # %% [markdown]
 # The four kinds of evidence overlap, so removing one at a time can understate them all.
 #
 # ## Several objectives
 #
-# The field runs under the library's defaults here, which do not handicap its templates (see {doc}`pareto`).
+# The field runs here without the survival rule that we infer the study used (see {doc}`pareto`).
+
 
 # %%
-SETS = [OBJECTIVES[:2], OBJECTIVES[::2], OBJECTIVES[1:], OBJECTIVES]
+def front_table(fronts, others, id, caption):
+    """CARE+ beside the one of `others` that has the best mean hypervolume, on each objective set."""
+    shown = [
+        select(rows, method=["CARE+", rivals.best(rivals.means(rows), others)])
+        for _, rows in fronts.groupby("objective", sort=False)
+    ]
+    table = pd.concat(shown).groupby(["objective", "method"], sort=False)[["hv", "igd_plus"]].mean()
+    chapter.table(table, id, f"{caption} Higher hypervolume and lower IGD+ are better.")
 
 
-def front_board(scores, rivals, id, caption):
-    means = scores.groupby(["objective", "method"], sort=False)[["hv", "igd_plus"]].mean()
-    hv, igd = (means[metric].unstack(sort=False) for metric in means)
-    board = pd.DataFrame(
-        {
-            "HV: CARE+": hv["CARE+"],
-            "HV: best rival": hv[rivals].max(axis=1),
-            "which is": hv[rivals].idxmax(axis=1),
-            "IGD+: CARE+": igd["CARE+"],
-            "IGD+: best rival": igd[rivals].min(axis=1),
-        }
-    )
-    chapter.table(board, id, caption, formats=dict.fromkeys(board.columns.drop("which is"), ".3f"))
-    higher = (board["HV: CARE+"] > board["HV: best rival"]).sum()
-    halved = (board["IGD+: CARE+"] <= board["IGD+: best rival"] / 2).sum()
-    sets = prose.count(len(board), "objective set")
-    return f"the higher mean hypervolume on {higher} of {sets}, and at most half the IGD+ on {halved}"
+fronts = analysis.score(chapter.runs([*names, "CARE+"], follow_up_grid, "pareto"))
+front_table(fronts, names, "care-plus-pareto", "CARE+ and the field's leader on each objective set.")
+front_tests = rivals.duels(fronts, ["CARE+"], names)
+records = [
+    f"On {prose.objective(objective)}, it {rivals.record(rows)}."
+    for objective, rows in front_tests.groupby("objective", sort=False)
+]
+chapter.finding("pareto", f"CARE+ is compared by hypervolume ({rivals.scope(fronts)}). {' '.join(records)}")
 
-
-fronts = analysis.pareto_scores(
-    chapter.runs([*field, care_plus], pareto_instances, SETS, pareto_seeds, **budget)
-)
-standing = front_board(
-    fronts,
-    names,
-    "care-plus-pareto",
-    "Mean hypervolume (higher is better) and IGD+ (lower is better), against the field.",
-)
-chapter.finding(
-    "pareto",
-    f"Beside the best of the field, CARE+ has {standing}. "
-    f"Against the whole field, its hypervolume is {tally(against_field(fronts))}.",
-)
-arms, pairs = ablation.arms([care_plus], {"no restarts": {"first_jump": 1e-9, "last_jump": 1e-9}})
-restarts = ablation.contrasts(
-    analysis.pareto_scores(chapter.runs(arms, pareto_instances, SETS[:1], pareto_seeds, **budget)), pairs
-)
-chapter.say(
-    f"Without restarts from the archive, its hypervolume on makespan and flow time changes by "
-    f"{restarts['difference'].iloc[0]:+.3f} ({prose.p_value(restarts['p'].iloc[0])})."
-)
+# %%
+variants, pairs = arms([care_plus], {"no restarts": {"first_jump": 1e-9, "last_jump": 1e-9}})
+restarts = analysis.compare(analysis.score(chapter.runs(variants, follow_up_grid, "pair")), pairs=pairs)
+chapter.say(ablation.sentence(restarts, "Dropping the restarts from the archive"))
 
 # %% [markdown]
 # A run of pymoo's NSGA-II costs as much time as a hundred or more of these, so it gets a grid of its own.
 
 # %%
-few = chapter.runs([*field, care_plus, "NSGA-II"], nsga_instances, SETS, nsga_seeds, **budget)
-standing = front_board(
-    analysis.pareto_scores(few), ["NSGA-II"], "care-plus-nsga", "The same measures against NSGA-II."
+few = analysis.score(chapter.runs(list(dict.fromkeys([*names, "CARE+", "NSGA-II"])), pymoo_grid, "pair"))
+front_table(few, ["NSGA-II"], "care-plus-nsga", "CARE+ and NSGA-II, scored together with the field.")
+chapter.finding(
+    "nsga",
+    f"""On {prose.objective(few["objective"].iloc[0])},
+    {rivals.quote(rivals.means(few), ["CARE+", "NSGA-II"])} ({rivals.scope(few)}).""",
 )
-chapter.finding("nsga", f"Beside NSGA-II, CARE+ has {standing}.")
 
 # %% [markdown]
 # ## Larger shops
@@ -313,14 +264,9 @@ chapter.finding("nsga", f"Beside NSGA-II, CARE+ has {standing}.")
 # settings tuned on 20 jobs, and a colder schedule may suit it better here.
 
 # %%
-large = scalar_runs(large_instances, OBJECTIVES[:2], large_seeds)
-board = scoreboard(large, "care-plus-large", "Mean gaps on the larger shops; lower is better.")
-chapter.finding(
-    "large",
-    f"On the larger shops, CARE+ has a lower mean gap than all the field on "
-    f"{where(board['CARE+'] < board['Best of field'])}, and than annealing on "
-    f"{where(board['CARE+'] < board['SA tuned'])}. Against the field it is {tally(against_field(large))}.",
-)
+large = contest(large_grid, ["makespan", "flow_time"])
+large_gaps = rivals.table(chapter, large, "care-plus-large", "CARE+ and its rivals on the larger shops.")
+chapter.finding("large", "\n\n".join(standing(rows) for _, rows in large.groupby(["jobs", "objective"])))
 
 # %% [markdown]
 # ## Other problems
@@ -355,28 +301,37 @@ def qap(number):
     return permeda.Problem(cost, 20, ["QAP"], f"qap-{number}", vectorized=True)
 
 
+# %%
 numbers = range(1, other_problems + 1)
-others = ablation.score(
-    pd.concat(
-        chapter.runs([*field, care_plus], list(map(make, numbers)), None, other_seeds, **budget)
-        for make in (tsp, qap)
-    )
-)
+# An objective in Python is slow, so each problem gets one seed.
+seed = parse_seeds(study.grid(follow_up_grid).seeds)[0]
+runs = [chapter.runs([*names, "CARE+"], list(map(make, numbers)), seeds=seed) for make in (tsp, qap)]
+others = analysis.score(pd.concat(runs, ignore_index=True))
 summary = analysis.summarise(others, "rpd", place="rpd")
-chapter.table(
-    summary, "care-plus-other", "Mean percent above the best run on the same problem and seed.", folded=True
-)
-chapter.finding(
-    "other",
-    " ".join(
-        f"On the {kind}, {prose.leads(summary, 'rpd', objective=kind)}. "
-        f"CARE+ ends {mean['CARE+']:.2f}% above the best run, and "
-        f"{prose.text(mean[names].idxmin())}, the best of the field, {mean[names].min():.2f}%."
-        for kind in ("TSP", "QAP")
-        for mean in [analysis.standings(summary, "rpd", objective=kind)]
+chapter.table(summary, "care-plus-other", "Mean percent above the best run on the same problem.", folded=True)
+
+# %%
+other_tests = rivals.duels(others, ["CARE+"], names)
+verdicts = []
+for kind, rows in others.groupby("objective", sort=False):
+    mean = rivals.means(rows)
+    verdicts.append(
+        f"""On the {kind} ({prose.count(other_problems, "instance")}, one seed), CARE+
+        {rivals.record(select(other_tests, objective=kind))}:
+        {rivals.quote(mean, ["CARE+", rivals.best(mean, names)])}, the best of the field."""
     )
-    + f" Against the field it is {tally(against_field(others))}.",
-)
+chapter.finding("other", " ".join(verdicts))
+
+# %% [markdown]
+# ## What this supports
+
+# %%
+beaten_by = [
+    f"On larger shops ({rivals.scope(rows)}), its mean makespan is worse than that of "
+    f"{prose.names(rivals.ahead(rivals.means(rows), 'CARE+'), none='no other method')}."
+    for _, rows in select(large, objective="makespan").groupby("jobs")
+]
+chapter.finding("headline", f"CARE+ is this book's extension. {standing(makespan)} {' '.join(beaten_by)}")
 
 # %% [markdown]
 # ## Limits
