@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from base64 import b64encode
 from copy import deepcopy
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from permeda.report.jupyter import Plain
 
 PIXELS_PER_INCH = 130
 MARKDOWN = "text/markdown"
-OWN_DOWNLOAD = "<downloads/"  # a notebook needs no link to itself
+OWN_DOWNLOAD = re.compile(r"^\{download\}`[^`]*<downloads/[^`]*`$", re.MULTILINE)  # a link to itself
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,7 @@ def for_download(notebook: NotebookNode, root: Path | None = None) -> NotebookNo
         for output in cell.get("outputs", []):
             if MARKDOWN in output.get("data", {}):
                 text = output.metadata.pop(MARKDOWN, {}).get("plain", output.data[MARKDOWN])
-                lines = [line for line in text.split("\n") if OWN_DOWNLOAD not in line]
-                output.data[MARKDOWN] = plain.markdown("\n".join(lines))
+                output.data[MARKDOWN] = plain.markdown(OWN_DOWNLOAD.sub("", text))
     return notebook
 
 

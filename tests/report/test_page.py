@@ -68,15 +68,16 @@ def test_a_built_notebook_loses_its_myst_and_keeps_its_exhibits(root, monkeypatc
     cells = [Cell("1", best=True), Cell(Markup("{doc}`rose`")), Cell("{doc}`name`")]
     book.show(html_table(Panel("", [Column("Value", cells)])), label="table-mine")
     book.figure("figures/map.svg", "After {cite:t}`one`.", 'A "map".', "figure-map", 2)
+    book.show(book.download("Notebook", "downloads/rose.ipynb"))
     built = v4.new_notebook(cells=[v4.new_markdown_cell("{doc}`rose`"), v4.new_code_cell(outputs=outputs)])
     download = page.for_download(built, root)
     nbformat.validate(download)
-    table, figure = (output.data[page.MARKDOWN] for output in download.cells[1].outputs)
+    table, figure, own_link = (output.data[page.MARKDOWN] for output in download.cells[1].outputs)
     assert download.cells[0].source == "[Distances](rose.ipynb)" and built.cells[0].source == "{doc}`rose`"
     assert table.startswith("<div") and "font-weight: bold" in table and "(rose.ipynb)" in table
     assert "{doc}`name`</td>" in table
     assert b64encode(b"<svg/>").decode() in figure and "&quot;map&quot;" in figure and "Müller" in figure
-    assert not re.search("```|{image}|{cite", table + figure)
+    assert not own_link and not re.search("```|{image}|{cite", table + figure)
 
 
 def test_a_listing_is_code_that_runs():
