@@ -22,6 +22,7 @@ seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 # %%
 import pandas as pd
 
+import permeda
 from permeda import analysis
 from permeda.analysis import select
 from permeda.report import Chapter, ablation, leads, plots, prose
@@ -86,35 +87,49 @@ chapter.figure(
 # archive of survivors forgets non-dominated orders that were evaluated. Methods without a template make the
 # same runs under both rules.
 
+
 # %%
-default_runs = chapter.runs(field, grid, objectives)
+def by_dominance(field):
+    rule = {"pareto_survival": "dominance", "archive_from": "offspring"}
+    return [permeda.method(each, **rule) if each.template else each for each in study.field(field)]
+
+
+default_runs = chapter.runs(by_dominance(field), grid, objectives)
 defaults = chapter.reported(
     "pareto-ten-seeds", default_runs, "The field under the library's defaults.", "defaults", folded=True
 )
 chapter.say(leads.by_objective(analysis.score(default_runs), "hv"))
-chapter.finding(
-    "headline",
-    f"Under the replacement rule that we infer the study used, {leads.who(summary, 'hv')}. When a child "
-    f"must dominate its parent instead, {leads.who(defaults, 'hv')}. These are leads by mean hypervolume "
-    f"({leads.scope(runs)}).",
-)
+
+# %%
+if as_read:
+    read, plain = (leads.best_place(table, [each.name for each in as_read]) for table in (summary, defaults))
+    headline = (
+        f"The best of the methods that copy part of a parent (a template) comes {read} under the replacement "
+        f"rule that we infer the study used, and {plain} when a child must dominate its parent"
+    )
+else:
+    headline = leads.who(summary, "hv")
+chapter.finding("headline", f"{headline} (by mean hypervolume on each objective set; {leads.scope(runs)}).")
 
 # %% [markdown]
 # Those two tables have different bounds, so their hypervolumes do not compare. To measure what the rule does,
 # we score the runs under both rules together.
 
 # %%
-changed = [method.name for method in as_read if method != study.method(method.name)]
+changed = [method.name for method in as_read if method not in by_dominance(field)]
 if changed:
     again = select(default_runs, method=changed)
     both = analysis.score(pd.concat([runs, again.assign(method=again["method"] + ", defaults")]))
     tests = analysis.compare(both, "hv", pairs=[(f"{name}, defaults", name) for name in changed])
+    tests["label"] = tests["b"]
     ablation.show(chapter, tests, "pareto-survival", "The defaults against the study's reading.", plot=False)
     effect = ablation.sentence(tests, "Replacing by dominance, rather than by the rule that we infer,")
     chapter.finding("survival", effect)
     chapter.macro("survivalGain", tests["difference"].mean(), ".3f")
+
+    ranked = analysis.summarise(both, "hv", by=["objective", "method", "base"])
     chapter.figure(
-        plots.panels(analysis.summarise(both, "hv"), plots.ranking, columns=2, height=3.2, metric="hv"),
+        plots.panels(ranked, plots.ranking, columns=2, height=3.2, metric="hv"),
         "pareto-readings",
         "Mean hypervolume on bounds common to both rules. Rows marked *defaults* are under the library's "
         "defaults, and the rest under the study's reading. Any bars are 95% intervals over seeds.",
@@ -134,7 +149,7 @@ else:
 case_runs = chapter.runs(case_field, case_grid, "pair", as_studied=True)
 case = chapter.reported("ta022-case", case_runs, "Union fronts under the study's reading.")
 
-case_default_runs = chapter.runs(case_field, case_grid, "pair")
+case_default_runs = chapter.runs(by_dominance(case_field), case_grid, "pair")
 case_defaults = chapter.reported(
     "ta022-case", case_default_runs, "Union fronts under the library's defaults.", "defaults", folded=True
 )

@@ -113,7 +113,7 @@ if len(points):
         plots.panels(points, plots.against_reported, by="kind", columns=2, height=2.9),
         "replication-scatter",
         "Ours against the reported, with any 95% intervals over seeds. A point is one method on one "
-        "objective or set, and the diagonal is agreement. Idle-time RPD is left out: its scale is far larger.",
+        "objective or set, and the diagonal is agreement. Idle-time RPD, being far larger, is left out.",
         alt="Scatter plots of our values against the reported ones, with the line of equality.",
     )
 

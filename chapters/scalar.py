@@ -141,8 +141,8 @@ for machines, part in strata_runs.groupby("machines"):
     strata[name] = part
     summaries[name] = chapter.reported(id, part, f"The shops with {name}.", suffix, **layout)
 
-strata["all shops"] = strata_runs
-summaries["all shops"] = chapter.reported("scalar-ta001-030", strata_runs, "All the shops.", **layout)
+strata["All shops"] = strata_runs
+summaries["All shops"] = chapter.reported("scalar-ta001-030", strata_runs, "All the shops.", **layout)
 
 # %% [markdown]
 # The panels draw those tables, with a row for each number of machines and a last one for all together.
@@ -169,7 +169,7 @@ chapter.figure(
 # %%
 by_size = [
     f"On {prose.objective(objective)}, {leads.who(rows, 'rpd', by='stratum')}."
-    for objective, rows in rankings[rankings["stratum"] != "all shops"].groupby("objective", sort=False)
+    for objective, rows in rankings[rankings["stratum"] != "All shops"].groupby("objective", sort=False)
 ]
 chapter.finding("strata", f"{' '.join(by_size)} These are leads by mean RPD ({leads.scope(strata_runs)}).")
 

@@ -22,6 +22,12 @@ def by_objective(scores: pd.DataFrame, metric: str) -> str:
     return "\n".join([f"By the mean of *{prose.text(describe(metric).title)}*:", "", *items])
 
 
+def best_place(summary: pd.DataFrame, methods: list[str]) -> str:
+    """`2nd`, or `1st to 4th`: the best place that any of the methods takes, over the objectives."""
+    places = analysis.select(summary, metric="place", method=methods).groupby("objective")["value"].min()
+    return " to ".join(dict.fromkeys(prose.ordinal(place) for place in (places.min(), places.max())))
+
+
 def scope(runs: pd.DataFrame) -> str:
     """`16 methods on ta001-020; 10 seeds; 400 generations`."""
     methods = prose.count(runs["method"].nunique(), "method")

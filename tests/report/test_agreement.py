@@ -34,3 +34,5 @@ def test_leaders_are_named_with_all_that_they_lead():
         }
     )
     assert leads.who(summary, "rpd") == "A leads on makespan and flow time; B leads on idle time"
+    places = summary.assign(metric="place")
+    assert (leads.best_place(places, ["A"]), leads.best_place(places, ["A", "B"])) == ("1st to 2nd", "1st")

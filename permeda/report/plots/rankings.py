@@ -18,11 +18,14 @@ def ranking(
     ax: Axes | None = None,
     spread: Literal["interval", "range"] = "interval",
 ) -> Axes:
-    """A row per method, best first: its mean, a bar for its `spread` over seeds, and any reported value."""
+    """A row per method, best first: its mean, a bar for its `spread` over seeds, and any reported value.
+
+    If the summary has a `base` column, each row takes the colour and marker of that method.
+    """
     names = analysis.standings(summary, metric).index
     rows = analysis.select(summary, metric=metric).set_index("method").loc[names]
     own, ax = ax is None, axes(ax, height=0.8 + 0.2 * len(rows))
-    places, looks = range(len(rows)), [style(name) for name in names]
+    places, looks = range(len(rows)), [style(name) for name in rows.get("base", names)]
     low, high = ("min", "max") if spread == "range" else ("low", "high")
     ax.hlines(places, rows[low], rows[high], [look.color for look in looks], linewidth=1.2)
     for place, value, look in zip(places, rows["value"], looks, strict=True):
