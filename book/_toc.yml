@@ -15,6 +15,7 @@ parts:
       - file: care
       - file: ex-coin
       - file: replication
+      - file: imported
   - caption: Beyond the study
     chapters:
       - file: claims

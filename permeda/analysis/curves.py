@@ -7,7 +7,7 @@ import pandas as pd
 
 from permeda.analysis.scalar import rpd_scale, scalar_scores
 from permeda.analysis.selection import require_balanced
-from permeda.errors import unknown
+from permeda.errors import InputError, unknown
 
 CURVE_METRICS = ("rpd", "excess", "value")
 
@@ -46,6 +46,11 @@ def traces(runs: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _by_method(runs: pd.DataFrame) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    if "result" not in runs or not all(len(result.history) for result in runs["result"]):
+        raise InputError(
+            "Curves and traces need each run's history, and these runs hold final values only. "
+            "Use runs from permeda.experiment."
+        )
     require_balanced(runs, ["objective", "method"])
     for (objective, method), group in runs.groupby(["objective", "method"], sort=False):
         yield {"objective": objective, "method": method}, group

@@ -1,15 +1,19 @@
 """Fronts on one instance, in the objectives' own units, with a column per objective."""
 
+from math import lcm
+
 import moocore
 import numpy as np
 import pandas as pd
 
+from permeda.analysis.imported import as_runs
 from permeda.analysis.selection import require, require_balanced, require_one, select
 from permeda.errors import InputError
 
 
 def union_fronts(runs: pd.DataFrame) -> pd.DataFrame:
     """Each method's non-dominated points over all its seeds: `method`, `generator`, then the objectives."""
+    runs = as_runs(runs)
     objectives = _objectives(runs)
     parts = []
     for method, results in runs.groupby("method", sort=False)["result"]:
@@ -24,6 +28,7 @@ def union_fronts(runs: pd.DataFrame) -> pd.DataFrame:
 
 def attainment(runs: pd.DataFrame, percentile: float = 50) -> pd.DataFrame:
     """The corners of the region that each method attains in `percentile` percent of its seeds."""
+    runs = as_runs(runs)
     objectives = _objectives(runs)
     if len(objectives) > 3:
         raise InputError(f"Attainment surfaces need two or three objectives, not {len(objectives)}.")
@@ -39,11 +44,13 @@ def attainment(runs: pd.DataFrame, percentile: float = 50) -> pd.DataFrame:
 
 def attainment_difference(runs: pd.DataFrame, a: str, b: str) -> pd.DataFrame:
     """Rectangles `x0, y0, x1, y1`, with the share of a's seeds less the share of b's that attain each."""
-    pair = select(runs, method=[a, b])
+    pair = select(as_runs(runs), method=[a, b])
     if len(_objectives(pair)) != 2:
         raise InputError("Attainment differences need exactly two objectives.")
-    first, second = (_numbered(select(pair, method=name)) for name in (a, b))
-    seeds = pair["seed"].nunique()
+    sides = [select(pair, method=name) for name in (a, b)]
+    # moocore subtracts counts of runs, so each side is repeated until both have equally many.
+    seeds = lcm(*map(len, sides))
+    first, second = (_numbered(pd.concat([side] * (seeds // len(side)))) for side in sides)
     fronts = {frozenset(map(tuple, moocore.filter_dominated(result.values))) for result in pair["result"]}
     # When every run has the same front there is no rectangle, which moocore cannot return.
     rectangles = moocore.eafdiff(first, second, rectangles=True) if len(fronts) > 1 else np.empty((0, 5))

@@ -1,17 +1,21 @@
-"""Scores of runs on several objectives. Every score is relative to the runs that are scored together."""
+"""Scores of runs on several objectives. Every score is relative to the runs that are scored together.
 
-from collections.abc import Iterator
+A method with more runs would supply more of a pooled front. So where seeds differ, a front is pooled from
+equally many runs of each method, in as many rounds as it takes to use every run, and scores are averaged.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import moocore
 import numpy as np
 import pandas as pd
 
-from permeda.analysis.selection import BLOCK, require
+from permeda.analysis.imported import as_runs
+from permeda.analysis.selection import BLOCK, INSTANCE, require, shares_seeds
 from permeda.errors import InputError
 
 REFERENCE = 1.1
-INSTANCE = ["objective", "instance"]
 # An exact hypervolume takes up to points ** (objectives - 2) steps.
 MAX_EXACT_STEPS = 10**10
 HV_SAMPLES = 2**16
@@ -23,10 +27,12 @@ def pareto_scores(runs: pd.DataFrame) -> pd.DataFrame:
 
     If a hypervolume is too costly to compute exactly, the column is `hv_approx` instead of `hv`.
     """
-    scores, all_exact = np.empty((len(runs), 2)), True
+    runs, rounds, all_exact = as_runs(runs), [], True
     for positions, archives, front in pools(runs, INSTANCE):
-        scores[positions], exact = _indicators(archives, front)
+        indicators, exact = _indicators(archives, front)
+        rounds.append((positions, indicators))
         all_exact &= exact
+    scores = _means(rounds)
     unscored = runs.drop(columns=["hv", "hv_approx"], errors="ignore")
     return unscored.assign(**dict(zip(_indicator_names(all_exact), scores.T, strict=True)))
 
@@ -38,15 +44,14 @@ def block_scores(runs: pd.DataFrame) -> pd.DataFrame:
     on it, `spread` Deb's delta (two objectives only) and `archive` the number of points.
     """
     names = ["convergence", "nd_ratio", "spread", "archive"]
-    scores = np.empty((len(runs), len(names)))
-    for positions, archives, front in pools(runs, BLOCK):
-        scores[positions] = _ex_metrics(archives, front)
+    runs = as_runs(runs)
+    scores = _means([(rows, _ex_metrics(archives, front)) for rows, archives, front in pools(runs, BLOCK)])
     return runs.assign(**dict(zip(names, scores.T, strict=True)))
 
 
 def union_scores(runs: pd.DataFrame) -> pd.DataFrame:
     """`pareto_scores` of each method's union over seeds: a row per objective, instance and method."""
-    rows, all_exact = [], True
+    runs, rows, all_exact = as_runs(runs), [], True
     for positions, archives, front in pools(runs, INSTANCE):
         pool = runs.iloc[positions]
         methods = pool.groupby("method", sort=False).indices
@@ -55,22 +60,48 @@ def union_scores(runs: pd.DataFrame) -> pd.DataFrame:
         all_exact &= exact
         for method, score in zip(methods, scores, strict=True):
             rows.append((*pool[INSTANCE].iloc[0], method, *score))
-    return pd.DataFrame(rows, columns=[*INSTANCE, "method", *_indicator_names(all_exact)])
+    frame = pd.DataFrame(rows, columns=[*INSTANCE, "method", *_indicator_names(all_exact)])
+    return frame.groupby([*INSTANCE, "method"], sort=False, as_index=False).mean()
 
 
 def pools(runs: pd.DataFrame, keys: list[str]) -> Iterator[tuple[np.ndarray, list[np.ndarray], np.ndarray]]:
     """Each pool's row positions, its archives scaled to the unit box, and its non-dominated front."""
     require(runs, [*keys, "result"])
-    results = runs["result"].to_numpy()
-    for positions in runs.groupby(keys, sort=False).indices.values():
-        archives = [result.values for result in results[positions]]
-        points = np.concatenate(archives)
-        if points.shape[1] < 2:
-            raise InputError("Some of these runs have one objective. Score those with scalar_scores.")
-        low, extent = points.min(axis=0), np.ptp(points, axis=0)
-        points = (points - low) / np.where(extent > 0, extent, 1)
-        ends = np.cumsum([len(archive) for archive in archives])
-        yield positions, np.split(points, ends[:-1]), moocore.filter_dominated(points)
+    results, methods, seeds = (runs[column].to_numpy() for column in ("result", "method", "seed"))
+    shared = shares_seeds(runs)
+    for rows in runs.groupby(INSTANCE, sort=False).indices.values():
+        if shared[rows[0]]:
+            rounds = _split(rows, seeds) if "seed" in keys else [rows]
+        else:
+            groups = _split(rows, methods)
+            rounds = _rounds(groups, 1 if "seed" in keys else min(map(len, groups)))
+        for positions in rounds:
+            bounding = results[positions if "seed" in keys else rows]
+            points = np.concatenate([result.values for result in bounding])
+            if points.shape[1] < 2:
+                raise InputError("Some of these runs have one objective. Score those with scalar_scores.")
+            low, extent = points.min(axis=0), np.ptp(points, axis=0)
+            archives = [(each.values - low) / np.where(extent > 0, extent, 1) for each in results[positions]]
+            yield positions, archives, moocore.filter_dominated(np.concatenate(archives))
+
+
+def _split(rows: np.ndarray, column: np.ndarray) -> list[np.ndarray]:
+    codes, names = pd.factorize(column[rows])
+    return [rows[codes == code] for code in range(len(names))]
+
+
+def _rounds(groups: list[np.ndarray], size: int) -> list[np.ndarray]:
+    """The next `size` rows of each group, until all have had a turn. A short group starts again."""
+    return [
+        np.concatenate([group.take(range(start, start + size), mode="wrap") for group in groups])
+        for start in range(0, max(map(len, groups)), size)
+    ]
+
+
+def _means(rounds: Sequence[tuple[np.ndarray, Sequence[tuple[float, ...]]]]) -> np.ndarray:
+    """Each run's scores, averaged over the pools that it was in."""
+    positions, scores = map(np.concatenate, zip(*rounds, strict=True))
+    return pd.DataFrame(scores).groupby(positions).mean().to_numpy()
 
 
 def _indicators(archives: list[np.ndarray], front: np.ndarray) -> tuple[list[tuple[float, float]], bool]:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from permeda.errors import InputError, unknown
 from permeda.ranges import expand_instances, parse_seeds
 
-BLOCK = ["objective", "instance", "seed"]
+INSTANCE = ["objective", "instance"]
+BLOCK = [*INSTANCE, "seed"]
 
 
 def select(frame: pd.DataFrame, **where: Any) -> pd.DataFrame:
@@ -22,7 +24,7 @@ def select(frame: pd.DataFrame, **where: Any) -> pd.DataFrame:
     for column, wanted in where.items():
         present = list(frame[column].unique())
         values = list(wanted) if pd.api.types.is_list_like(wanted) else [wanted]
-        if column == "seed":
+        if column == "seed" and not set(values) <= set(present):
             values = parse_seeds(values if pd.api.types.is_list_like(wanted) else wanted)
         elif column == "instance" and not set(values) <= set(present):
             values = expand_instances(values)
@@ -51,7 +53,7 @@ def require_one(frame: pd.DataFrame, *columns: str) -> None:
 
 
 def require_balanced(scores: pd.DataFrame, by: Sequence[str]) -> None:
-    """Refuse groups that hold a block twice, or rivals that did not meet on the same blocks."""
+    """Refuse groups that hold a block twice, or rivals that did not meet on the same instances."""
     keys = [key for key in dict.fromkeys([*by, "method", *BLOCK]) if key in scores]
     if scores.duplicated(keys).any():
         raise InputError(
@@ -60,15 +62,23 @@ def require_balanced(scores: pd.DataFrame, by: Sequence[str]) -> None:
         )
     if "method" in by:
         contest = [key for key in by if key != "method"]
-        frame = scores.assign(_all=0)
+        keys = [key for key in keys if key != "seed" or key in by]
+        frame = scores[keys].drop_duplicates().assign(_all=0)
         rivals = frame.groupby([*contest, "_all"], dropna=False)["method"].transform("nunique")
-        met = frame.groupby([key for key in keys if key != "method"], dropna=False)["method"].transform(
-            "size"
-        )
+        cell = [key for key in [*keys, "_all"] if key != "method"]
+        met = frame.groupby(cell, dropna=False)["method"].transform("size")
         if (met != rivals).any():
-            raise InputError(
-                "The methods were not run on the same instances and seeds, so means would mislead."
-            )
+            raise InputError("The methods were not run on the same instances, so means would mislead.")
+
+
+def shares_seeds(runs: pd.DataFrame) -> np.ndarray:
+    """For each run, whether all the methods on its objective and instance have the same seeds."""
+    if "method" not in runs:
+        return np.ones(len(runs), bool)
+    rivals = runs.groupby(INSTANCE, sort=False)["method"].transform("nunique")
+    met = runs.groupby(BLOCK, sort=False)["method"].transform("nunique")
+    whole = runs[INSTANCE].assign(whole=(met == rivals).to_numpy())
+    return whole.groupby(INSTANCE, sort=False)["whole"].transform("all").to_numpy(bool)
 
 
 def span(instances: Iterable[str]) -> str:

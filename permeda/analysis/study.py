@@ -6,12 +6,13 @@ No result depends on the printed values. Each function takes the project's study
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from permeda.analysis.imported import BUDGET, RUN, read_runs
 from permeda.analysis.metrics import describe
 from permeda.analysis.protocol import Protocol
 from permeda.analysis.summary import keys_of, leaders, long_form
@@ -76,6 +77,20 @@ def reported(table: str | None = None, study: Study | None = None) -> pd.DataFra
     return printed[printed["table"] == table].reset_index(drop=True)
 
 
+def imported_runs(study: Study | None = None) -> pd.DataFrame:
+    """The runs that study.yml imports. Those that state no population or generations take the study's."""
+    study = study or Study.find()
+    stamps = tuple(file.stat().st_mtime_ns for file in study.imported if file.exists())
+    budget = {"population": study.population, "generations": study.generations}
+    return _read_once(study, stamps).fillna(budget).astype(dict.fromkeys(budget, int))
+
+
+@lru_cache(maxsize=1)
+def _read_once(study: Study, stamps: tuple[int, ...]) -> pd.DataFrame:
+    """Every table of a chapter asks for them, and `stamps` change when a file does."""
+    return read_runs(study.imported)
+
+
 @dataclass(frozen=True)
 class Replication:
     """One of the study's tables, computed from our runs.
@@ -84,7 +99,8 @@ class Replication:
         table: The study's table.
         id: That id, with any suffix.
         differences: How the runs depart from the protocol and the declared settings, seeds aside.
-        summary: As from `summarise`, with a `reported` column only if there is no difference.
+        summary: As from `summarise`, with a `reported` column only if there is no difference, and
+            an `imported` one if the imported runs cover the table.
         alike: The summary of the study's own methods alone, if the runs hold more. Agreement is judged on it.
         spelling: The study's names for metrics.
     """
@@ -153,8 +169,26 @@ def replicate(table: str, runs: pd.DataFrame, suffix: str = "", study: Study | N
         summary, alike = (
             part.merge(printed, how="left", on=keys, validate="1:1") for part in (summary, alike)
         )
+    if (theirs := _imported(plan, own, study)) is not None:
+        summary = summary.merge(theirs, how="left", on=[*keys_of(summary), "metric"], validate="1:1")
     id = f"{table}-{suffix}" if suffix else table
     return Replication(table, id, plan, differences, summary, alike, spelling)
+
+
+def _imported(plan: Protocol, runs: pd.DataFrame, study: Study) -> pd.DataFrame | None:
+    """The table from the imported runs, if they hold every method, instance, objective and budget."""
+    if not study.imported or runs.empty:
+        return None
+    cell = ["method", "instance", "objective", *BUDGET]
+    wanted = runs[cell].drop_duplicates()
+    theirs = wanted.merge(imported_runs(study), on=cell)
+    if len(theirs[cell].drop_duplicates()) < len(wanted) or theirs.duplicated([*RUN, *BUDGET]).any():
+        return None
+    try:
+        summary = plan.compute(theirs)
+    except LookupError:  # The table needs traces or histories.
+        return None
+    return summary[[*keys_of(summary), "metric"]].assign(imported=summary["value"])
 
 
 def _as_declared(runs: pd.DataFrame, study: Study) -> bool:

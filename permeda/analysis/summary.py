@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from permeda.analysis.metrics import DIGITS, describe, sign
-from permeda.analysis.selection import require, require_balanced, select
+from permeda.analysis.selection import INSTANCE, require, require_balanced, select
 from permeda.errors import InputError
 
-NUMBERS = ["value", "low", "high", "min", "max", "blocks", "reported"]
+NUMBERS = ["value", "low", "high", "min", "max", "blocks", "reported", "imported"]
 
 
 def summarise(
@@ -23,14 +23,20 @@ def summarise(
 
     Each seed gives one mean over the instances. `low` and `high` are the 95% Student interval of those means
     (NaN for one seed), and `min` and `max` their range. `place` names the metric that places the methods.
+    Where the instances have different seeds, each still has equal weight, and the n-th runs stand for a seed.
     """
     metrics, by = listed(metrics), listed(by)
     require(scores, [*by, *metrics])
     require_balanced(scores, by)
-    seed = scores["seed"] if "seed" in scores else pd.Series(0, index=scores.index)
-    groups = scores.groupby([*by, seed.rename("_seed")], sort=False, dropna=False)[metrics]
-    seeds = groups.mean().groupby(level=by, sort=False, dropna=False)
+    seed, whole = _seeds(scores, by)
+    groups = scores.groupby([*by, seed], sort=False, dropna=False)[metrics]
+    covering = scores.assign(**{metric: scores[metric].where(whole) for metric in metrics})
+    seed_means = covering.groupby([*by, seed], sort=False, dropna=False)[metrics].mean()
+    seeds = seed_means.groupby(level=by, sort=False, dropna=False)
     mean, count = seeds.mean(), seeds.count()
+    if not whole.all():
+        cells = scores.groupby(_cell(scores, by), sort=False, dropna=False)[metrics].mean()
+        mean = cells.groupby(level=by, sort=False, dropna=False).mean()
     margin = seeds.sem() * _student(count)
     floor, ceiling = np.transpose([describe(metric).bounds for metric in metrics])
     blocks = groups.count().groupby(level=by, sort=False, dropna=False).sum()
@@ -45,6 +51,25 @@ def summarise(
     keys = mean.index.repeat(len(metrics)).to_frame(index=False).assign(metric=metrics * len(mean))
     summary = keys.assign(**{name: wide.to_numpy(float).ravel() for name, wide in columns.items()})
     return with_places(summary, place) if place else summary
+
+
+def _cell(scores: pd.DataFrame, by: list[str]) -> list[str]:
+    """The columns that the seeds of one method on one instance share."""
+    return [key for key in dict.fromkeys([*by, "method", *INSTANCE]) if key in scores]
+
+
+def _seeds(scores: pd.DataFrame, by: list[str]) -> tuple[pd.Series, np.ndarray]:
+    """Each run's seed, or its number if seeds vary by instance, and whether that covers the run's group."""
+
+    def covers(seed: pd.Series) -> np.ndarray:
+        sizes = seed.groupby([*(scores[key] for key in by), seed], sort=False, dropna=False).transform("size")
+        firsts = (number == 0).groupby([scores[key] for key in by], sort=False, dropna=False)
+        return sizes.to_numpy() == firsts.transform("sum").to_numpy()
+
+    number = scores.groupby(_cell(scores, by), sort=False, dropna=False).cumcount().rename("_seed")
+    seed = scores["seed"].rename("_seed") if "seed" in scores else number
+    whole = covers(seed)
+    return (seed, whole) if whole.all() else (number, covers(number))
 
 
 def with_places(summary: pd.DataFrame, metric: str) -> pd.DataFrame:

@@ -65,7 +65,7 @@ def _plain_cell(value: Any, spec: str, best: bool = False) -> Cell:
 
 
 def summary_panels(summary: pd.DataFrame) -> list[Panel]:
-    """A row per method, and a column per metric, each followed by the reported value if there is one."""
+    """A row per method, and a column per metric, each followed by any imported and reported values."""
     summary = summary.assign(objective=summary.get("objective", ""))
     keys = [key for key in keys_of(summary) if key != "objective"]
     if not keys:
@@ -118,6 +118,8 @@ def _value_columns(heading: str, metric: str, part: pd.DataFrame, arena: pd.Seri
         for low, high in zip(part["low"], part["high"], strict=True)
     ]
     columns = [Column(heading, _cells(part["value"], metric, spec, arena, intervals))]
+    if "imported" in part and part["imported"].notna().any():
+        columns.append(Column("Imported", _cells(part["imported"], metric, spec, arena, [""] * len(part))))
     if "reported" in part and part["reported"].notna().any():
         spec = ",.0f" if metric == "value" else spec
         cells = _cells(part["reported"], metric, spec, arena, [""] * len(part))

@@ -47,8 +47,11 @@ def settings(runs: pd.DataFrame) -> str:
 def key(summary: pd.DataFrame) -> str:
     """The end of a caption."""
     intervals = " Brackets hold 95% intervals over seeds." if summary["low"].notna().any() else ""
-    return intervals + (
-        " Columns in italics are as the study reported them." if "reported" in summary else ""
+    imported = " Imported columns are computed alike, from the imported runs alone." * ("imported" in summary)
+    return (
+        intervals
+        + imported
+        + (" Columns in italics are as the study reported them." if "reported" in summary else "")
     )
 
 

@@ -1,0 +1,2 @@
+quick:
+  most_instances: 6
