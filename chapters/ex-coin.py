@@ -4,60 +4,29 @@
 # A Pareto learner spreads its effort along the front, and may neglect the ends. EX-COIN gives part of each
 # generation to two specialists, one for makespan and one for flow time. Do they repay the offspring that they
 # take? The study asks this in six pilots, each on five instances and one seed. As in the
-# {doc}`CARE chapter <care>`, we recompute each at its own protocol and then repeat it on more seeds.
+# {doc}`CARE chapter <care>`, one seed's digits cannot match ours, so each table names the seeds behind it.
 
 # %% tags=["parameters"]
-table_methods = {
-    "ex-pilot": ["MO NB-COIN", "MO SNE-COIN", "EX-NB-COIN 34:33:33", "Dual-SNE"],
-    "ex-ratio": ["MO NB-COIN", "EX-NB-COIN 10:10:80", "EX-NB-COIN 20:20:60", "EX-NB-COIN 34:33:33"],
-    "ex-nhbsa-wo": [
-        "MO NB-COIN", "EX-NB-COIN 10:10:80", "MO NHBSA/WO", "EX-NHBSA/WO 10:10:80", "EX-NHBSA/WO 20:20:60",
-    ],
-    "ex-nhbsa-wt": ["MO NHBSA/WT", "EX-NHBSA/WT 10:10:80", "EX-NHBSA/WT 20:20:60"],
-    "ex-nb-wt": [
-        "MO NB-COIN/WT", "EX-NB-COIN/WT 10:10:80", "EX-NB-COIN/WT 20:20:60", "EX-NB-COIN/WT 33:33:34",
-    ],
-}  # fmt: skip
-instances = "ta001-005"
-pilot_seeds = "42"
-seeds = "42,2026-2034"
-template_survival = "carried_score"
-survivor_archives = [
-    "NB-COIN/WT", "EX-NHBSA/WT 10:10:80", "EX-NHBSA/WT 20:20:60",
-    "EX-NB-COIN/WT 10:10:80", "EX-NB-COIN/WT 20:20:60", "EX-NB-COIN/WT 33:33:34",
-]  # fmt: skip
-population = 100
-generations = 400
-settings = {}
+pilot_grid = "pilot"
+repeat_grid = "repeat"  # its seeds, on the pilot's instances
+longer = 2  # the budget of all but the first table, as a multiple of the study's
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
 import pandas as pd
 
 from permeda import analysis
-from permeda.analysis import select, study
-from permeda.report import Chapter, diagrams, evidence, plots, prose
-from permeda.report.escaping import plot_text
+from permeda.analysis import select
+from permeda.analysis.ablation import one_family
+from permeda.report import Chapter, ablation, diagrams, evidence, plots, prose
 
-chapter = Chapter(
-    "ex-coin", **table_methods, instances=instances, pilot_seeds=pilot_seeds, seeds=seeds,
-    template_survival=template_survival, survivor_archives=survivor_archives, population=population,
-    generations=generations, settings=settings,
-)  # fmt: skip
-pilot = evidence.Pilot(chapter, pilot_seeds, seeds)
-names = [name for listed in table_methods.values() for name in listed]
-configured = dict(zip(names, study.configure(names, settings), strict=True))
+chapter = Chapter()
+study = chapter.study
+pilot = evidence.Pilot(chapter, study.grid(pilot_grid).seeds, study.grid(repeat_grid).seeds)
 
 
-def run(table, generations=2 * generations, as_read=True, seeds=pilot.seeds):
-    methods = [configured[name] for name in table_methods[table]]
-    if as_read:
-        methods = study.with_survival(methods, template_survival, survivor_archives)
-    return chapter.runs(methods, instances, ["makespan+flow_time"], seeds, population, generations)
-
-
-def verdict(summary):
-    measures = {"distance": "convergence", "share on the front": "nd_ratio", "spread": "spread"}
-    return evidence.by_leader({words: prose.leads(summary, m) for words, m in measures.items()}, "by")
+def run(field, budget=longer, as_studied=True, seeds=pilot.seeds):
+    return chapter.runs(field, pilot_grid, "pair", seeds=seeds, as_studied=as_studied, budget=budget)
 
 
 # %% [markdown]
@@ -70,20 +39,18 @@ def verdict(summary):
 # 0:0:100.
 
 # %%
+alt = "Two specialists and a Pareto learner fill blocks of one population, which feeds one archive."
 chapter.figure(
-    diagrams.ex_coin("34:33:33"), "ex-mechanism", "One generation of EX-COIN without templates.",
-    alt="Two specialists and a Pareto learner fill blocks of one population, which feeds one archive.",
-)  # fmt: skip
+    diagrams.ex_coin("34:33:33"), "ex-mechanism", "One generation of EX-COIN without templates.", alt
+)
 
 # %% [markdown]
 # **Dual-SNE** divides time instead. A makespan model fills the odd generations and a flow-time model the even
 # ones. Both learn from every generation, and there is no Pareto learner.
 
 # %%
-chapter.figure(
-    diagrams.dual_sne(), "ex-dual-sne", "Dual-SNE's two models take turns.",
-    alt="A makespan model and a flow-time model fill alternate generations and share an archive.",
-)  # fmt: skip
+alt = "A makespan model and a flow-time model fill alternate generations and share an archive."
+chapter.figure(diagrams.dual_sne(), "ex-dual-sne", "Dual-SNE's two models take turns.", alt)
 
 # %% [markdown]
 # ## The measures
@@ -99,40 +66,35 @@ chapter.figure(
 # The first table sets both designs against the Pareto learners that they are built from.
 
 # %%
-short_runs = run("ex-pilot", generations)
-first = pilot.table(
-    "ex-pilot", short_runs, f"Specialists against Pareto learners, after {generations} generations.",
-    metrics=["convergence", "spread", "nd_ratio", "archive"],
-)  # fmt: skip
-chapter.finding("pilot", f"After {generations} generations, {verdict(first)}.")
+short_runs = run("ex-pilot", budget=1)
+where = f"{prose.text(analysis.span(short_runs['instance']))} ({prose.count(len(pilot.repeat), 'seed')})"
+caption = f"Specialists against Pareto learners, after {study.generations} generations."
+first = pilot.table("ex-pilot", short_runs, caption, metrics=["convergence", "spread", "nd_ratio", "archive"])
+chapter.finding(
+    "pilot",
+    f"After {study.generations} generations on {where}, {prose.leads(first, 'convergence')} by mean distance "
+    f"to the front, and {prose.leads(first, 'spread')} by spread.",
+)
 
 # %%
-one_seed = select(short_runs, seed=pilot.first[0])
-shown = one_seed["instance"].unique()[:6]
-figure, panels = plots.subplots(-(-len(shown) // 3), 3, height=0.5 + 2.2 * -(-len(shown) // 3))
-for instance, ax in zip(shown, panels.flat, strict=False):
-    plots.fronts(select(one_seed, instance=instance), ax).set_title(plot_text(instance))
-for ax in panels.flat[len(shown) :]:
-    ax.remove()
-plots.legend(figure)
-chapter.figure(
-    figure, "ex-fronts", f"The final archives on seed {pilot.first[0]}, in time units.",
-    alt="For each instance, the fronts of flow time against makespan found by the first pilot's methods.",
-)  # fmt: skip
+shown = select(short_runs, seed=pilot.first[0], instance=short_runs["instance"].unique()[:6])
+figure = plots.panels(shown, plots.fronts, by="instance")
+alt = "For each instance, the fronts of flow time against makespan found by the first pilot's methods."
+chapter.figure(figure, "ex-fronts", f"The final archives on seed {pilot.first[0]}, in time units.", alt)
 
 # %% [markdown]
-# ## Twice the budget
+# ## A longer budget
 #
 # Specialists might only need longer. Here the runs of both budgets share one pooled front, and the number in
 # a heading is the generations. All later tables use the longer budget.
 
 # %%
-both_budgets = pd.concat([short_runs, run("ex-pilot")], ignore_index=True)
-budgets = pilot.table("ex-budget", both_budgets, "The same methods at two budgets.")
-falls = analysis.standings(budgets, "improvement")
+long_runs = run("ex-pilot")
+both = pd.concat([short_runs, long_runs], ignore_index=True)
+budgets = pilot.table("ex-budget", both, "The same methods at two budgets.")
+generations = long_runs["generations"].max()
 chapter.say(
-    f"With the longer budget, {prose.leads(budgets, f'convergence_{2 * generations}')} by distance. The mean "
-    f"distance falls for {(falls > 0).sum()} of {prose.count(len(table_methods['ex-pilot']), 'method')}."
+    f"After {generations} generations, {prose.leads(budgets, f'convergence_{generations}')} by distance."
 )
 
 # %% [markdown]
@@ -142,101 +104,101 @@ chapter.say(
 # NB-COIN, and then tries the same idea on NHBSA/WO.
 
 # %%
-ratio_runs = run("ex-ratio")
-ratio = pilot.table("ex-ratio", ratio_runs, "Quotas on NB-COIN.")
-chapter.say(f"Here {verdict(ratio)}.")
-histogram = pilot.table("ex-nhbsa-wo", run("ex-nhbsa-wo"), "Quotas on NHBSA/WO, beside NB-COIN.")
-chapter.say(f"Here {verdict(histogram)}.")
+ratio_runs, histogram_runs = run("ex-ratio"), run("ex-nhbsa-wo")
+summaries = {
+    "NB-COIN": pilot.table("ex-ratio", ratio_runs, "Quotas on NB-COIN."),
+    "NHBSA/WO and NB-COIN": pilot.table("ex-nhbsa-wo", histogram_runs, "Quotas on NHBSA/WO, beside NB-COIN."),
+}
 
 # %% [markdown]
 # An archive remembers which model found each point, so this book can also ask what the specialists supply.
 
 # %%
-origins = pd.DataFrame(
-    [
-        (row.method, row.result.generators[source])
-        for row in select(ratio_runs, seed=pilot.repeat).itertuples()
-        for source in row.result.sources
-        if "pareto" in row.result.generators
-    ],
-    columns=["method", "generator"],
-)
-if len(origins):
-    found = pd.crosstab(origins["method"], origins["generator"], normalize="index")
-    found = found.rename(columns=prose.heading)
-    chapter.table(
-        found, "ex-origins", "The share of the final archives' points that each model found.",
-        formats=dict.fromkeys(found, ".0%"),
-    )  # fmt: skip
+points = [
+    {"method": row.method, "model": prose.heading(row.result.generators[source])}
+    for row in select(ratio_runs, seed=pilot.repeat, family="EX").itertuples()
+    for source in row.result.sources
+]
+origins = pd.DataFrame(points).groupby("method")["model"].value_counts(normalize=True).unstack(fill_value=0)
+caption = "The share of the final archives' points that each model found."
+chapter.table(origins, "ex-origins", caption, formats=dict.fromkeys(origins, ".0%"))
 
 # %% [markdown]
 # ## With templates
 #
-# Template methods need a rule for when a child replaces its parent. The study's reading, which the
-# {doc}`Pareto chapter <pareto>` explains, handicaps the Pareto learner but not a specialist, which compares
-# by its own objective. Specialists could then look useful only because they escape the handicap. Each table
-# is therefore followed by the same methods under the library's defaults.
+# A template method builds each child from part of a parent, and needs a rule for when the child replaces it.
+# *The study's reading* is the rule that we infer the study used; the {doc}`Pareto chapter <pareto>` explains
+# it. It can handicap the Pareto learner but not a specialist, which compares by its own objective.
+# Specialists could then look useful only because they escape the handicap. Each table is therefore followed
+# by the same methods under the library's defaults.
 
 # %%
-templates = {}
+read_runs, default_runs = [], []
 for table, model in {"ex-nhbsa-wt": "NHBSA/WT", "ex-nb-wt": "NB-COIN/WT"}.items():
-    read = pilot.table(table, run(table), f"Quotas on {model}, under the study's reading.")
-    defaults = chapter.reported(
-        table, run(table, as_read=False, seeds=pilot.repeat),
-        f"Quotas on {model}, under the library's defaults.", "defaults",
-    )  # fmt: skip
-    templates[model] = read, defaults
-    chapter.finding(
-        table,
-        f"On {model}, {prose.leads(read, 'convergence')} by distance under the study's reading, and "
-        f"{prose.leads(defaults, 'convergence')} under the defaults.",
-    )
+    read_runs.append(run(table))
+    read = pilot.table(table, read_runs[-1], f"Quotas on {model}, under the study's reading.")
+    default_runs.append(run(table, as_studied=False, seeds=pilot.repeat))
+    caption = f"Quotas on {model}, under the library's defaults."
+    defaults = chapter.reported(table, default_runs[-1], caption, "defaults")
+    summaries |= {f"{model}, the study's reading": read, f"{model}, defaults": defaults}
 
 # %% [markdown]
 # ## What the pilots support
 #
-# The figure gathers the quota tables. Its bars show how far a single seed can move a result.
+# The first figure gathers the quota tables.
 
 # %%
-panels_of = {"NB-COIN": ratio, "NHBSA/WO and NB-COIN": histogram}
-for model, (read, defaults) in templates.items():
-    panels_of |= {f"{model}, the study's reading": read, f"{model}, defaults": defaults}
-figure, panels = plots.subplots(3, 2, height=4.6)
-for (title, summary), ax in zip(panels_of.items(), panels.flat, strict=True):
-    plots.ranking(summary, "convergence", ax, spread="range").set_title(title, size=8)
+distances = pd.concat(summaries, names=["table"]).reset_index("table")
+figure = plots.panels(distances, plots.ranking, "table", 2, 1.5, metric="convergence", spread="range")
+caption = (
+    f"Mean distance to each table's own pooled front, on {where}. Any bar spans the seeds' own means, and "
+    "any black stroke is the study's one-seed value."
+)
 chapter.figure(
-    figure, "ex-distances",
-    f"Mean distance to each table's own pooled front, over {prose.count(len(pilot.repeat), 'seed')}. "
-    "A bar spans the seeds' own means, and a black stroke is the study's one-seed value, if comparable.",
-    alt="For each model, its quotas in order of distance to the front, with seed-to-seed ranges.",
-)  # fmt: skip
+    figure, "ex-distances", caption, "For each model, its quotas in order of distance to the front."
+)
+
+# %% [markdown]
+# The second pairs each quota with its own Pareto learner, instance by instance.
 
 
-def helped(*summaries):
-    """How many EX methods have a lower mean distance than their own plain model, and how many there are."""
-    gains = {}
-    for summary in summaries:
-        distance = analysis.standings(summary, "convergence")
-        for name in distance.index:
-            plain = f"MO {name.removeprefix('EX-').split()[0]}"
-            if name.startswith("EX-") and plain in distance:
-                gains.setdefault(name, distance[name] < distance[plain])
-    return f"{sum(gains.values())} of {len(gains)}"
+# %%
+def against_plain(tables, rule):
+    """Each EX method against the plain method that it is made from, within its own table."""
+    found = []
+    for runs in tables:
+        methods = runs[["method", "base", "family"]].drop_duplicates()
+        pairs = methods.query("family == 'EX'").merge(methods.query("family != 'EX'"), on="base")
+        pairs = pairs[["method_x", "method_y"]].to_numpy()
+        scores = analysis.block_scores(select(runs, seed=pilot.repeat))
+        found.append(analysis.compare(scores, "convergence", pairs))
+    tests = pd.concat(found).drop_duplicates("a")
+    return tests.assign(rule=rule, label=tests["a"] + f", {rule}")
 
 
-under_reading, under_defaults = zip(*templates.values(), strict=True)
+tests = one_family(
+    against_plain([ratio_runs, histogram_runs], "no template"),
+    against_plain(read_runs, "study's reading"),
+    against_plain(default_runs, "defaults"),
+)
+ablation.show(chapter, tests, "ex-against-plain", "What specialists change in the distance to the front.")
+
+# %%
+plain, read, defaults = (
+    f"{(rows['difference'] < 0).sum()} of {len(rows)}" for _, rows in tests.groupby("rule", sort=False)
+)
 chapter.finding(
     "headline",
-    f"Specialists lower the mean distance to the front in {helped(ratio, histogram)} configurations without "
-    f"templates; with templates, in {helped(*under_reading)} under the study's reading and "
-    f"{helped(*under_defaults)} under the library's defaults.",
+    f"On {where}, specialists bring the archive nearer the front, on average, for {plain} quotas tried "
+    f"without templates. With templates they do so for {read} under the replacement rule that we infer the "
+    f"study used, and for {defaults} under the library's defaults. After allowing for chance, the gain is "
+    f"large enough to claim in {(tests['outcome'] == 'better').sum() or 'none'} of these cases.",
 )
 
 # %% [markdown]
 # ## Limits
 #
-# These are comparisons of means: five instances cannot support a significance test, and archives of a few
-# points make every measure noisy. Distance rewards a small archive that sits on the front, whatever it leaves
-# uncovered. The template runs change the replacement policy as well as the sampler; the
-# {doc}`chapter of EX ablations <ex-ablations>` separates the two. The first pilot's CSV also holds CPU times,
-# which do not compare with the study's.
+# A pilot has few instances, and archives of a few points make every measure noisy. Distance rewards a small
+# archive that sits on the front, whatever it leaves uncovered. The template runs change the replacement
+# policy as well as the sampler; the {doc}`chapter of EX ablations <ex-ablations>` separates the two. The
+# first pilot's CSV also holds CPU times, which do not compare with the study's.
