@@ -12,19 +12,18 @@ focused_claim = "C03"
 # %%
 import pandas as pd
 
-import permeda
-from permeda.claims import study
 from permeda.errors import unknown
 from permeda.report import Chapter, diagrams, prose
 
-chapter = Chapter("programme")
+chapter = Chapter()
+declared = chapter.study.module("claims")
 findings = chapter.findings()
-WORDS = {"holds": "upheld", "fails": "contradicted", "undecided": "undecided"}
-claims = {claim.id: claim for claim in study.CLAIMS}
+WORDS = {"holds": "upheld", "fails": "contradicted", "undecided": "undecided", "untested": "untested"}
+claims = {claim.id: claim for claim in (*declared.CLAIMS, *declared.OWN)}
 for id in journal_claim, focused_claim:
     if id not in claims:
         raise unknown("claim", id, claims)
-verdicts = pd.read_csv(chapter.out / "claims.csv", index_col="id") if "claims" in findings else None
+verdicts = pd.read_csv(chapter.built / "claims.csv", index_col="id") if "claims" in findings else None
 
 
 def quote(*sources):
@@ -40,9 +39,9 @@ def quote(*sources):
 def standing(*topics):
     if verdicts is not None:
         subject = prose.names(topic if topic.isupper() else topic.lower() for topic in topics)
-        ids = [claim.id for topic in topics for claim in study.TOPICS[topic]]
+        ids = [claim.id for topic in topics for claim in declared.TOPICS[topic]]
         counts = verdicts.loc[ids, "verdict"].value_counts()
-        tally = ", ".join(f"{counts.get(kind, 0)} {word}" for kind, word in WORDS.items())
+        tally = ", ".join(f"{counts[kind]} {word}" for kind, word in WORDS.items() if kind in counts)
         chapter.say(f"The study makes {{doc}}`{len(ids)} claims <claims>` about {subject}: {tally}.")
 
 
@@ -66,7 +65,7 @@ chapter.figure(
 # COIN variants without a template stand higher in the field on several objectives than on one.
 
 # %%
-COINS = [name for name in permeda.FIELD if "COIN" in name and "/WT" not in name]
+COINS = [each.name for each in chapter.study.field("main") if each.family == "COIN" and not each.template]
 TABLES = {
     "One objective, by RPD": ("scalar-ten-seeds", "rpd"),
     "Several, the study's reading": ("pareto-ten-seeds", "hv"),
@@ -74,9 +73,8 @@ TABLES = {
 }
 made, rows = set(chapter.replications()["id"]), {}
 for setting, (id, metric) in TABLES.items():
-    # A table whose protocol was changed has the same id with `-variant` added.
-    for found in made & {id, f"{id}-variant"}:
-        table = pd.read_csv(chapter.out / f"tables/{found}.csv").query("metric == @metric")
+    if id in made:
+        table = pd.read_csv(chapter.built / f"tables/{id}.csv").query("metric == @metric")
         values = table.pivot(index="algorithm", columns="objective", values="value")
         places = values.rank(ascending=metric == "rpd", method="min")
         coins = places[places.index.isin(COINS)]

@@ -71,6 +71,17 @@ margins:
   nd_ratio: [0.05, "Half a point in an archive of ten."]
   spread: [0.02, "A fiftieth of the measure's usual range of 0 to 1."]
   archive: [0.5, "One more point in every second run."]
+  # Of the measures in study/claims.
+  improvement: [5, "A twentieth of the distance to the front."]
+  archive_points: [0.5, "As for archive."]
+  front_points: [0.5, "As for archive."]
+  front_extent: [0.1, "As for RPD."]
+  front_end_share: [5, "One point in twenty of a half of the front."]
+  expert_share: [1, "One offspring in a generation of a hundred."]
+  expert_utility: [0.005, "Half a place in a ranking of a hundred offspring."]
+  evenness: [0.02, "About what moving two offspring in a hundred from the leading expert gives."]
+  mean_diversity: [0.01, "A hundredth of the measure's range of 0 to 1."]
+  mean_drift: [0.01, "A hundredth of the measure's range of 0 to 1."]
 
 # What each preset changes.
 quick:

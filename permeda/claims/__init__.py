@@ -1,11 +1,16 @@
 """Claims as data: a few kinds of check over runs, and the verdicts that follow."""
 
 from permeda.claims.checks import Exceeds, NoneLeadsAll, Places, Within, beats, leads, places
-from permeda.claims.claim import Claim, Judgement, judge, part_table, verdict_table
-from permeda.claims.evidence import Evidence, Grid, Pool, variant
-from permeda.claims.quantities import mean
+from permeda.claims.claim import Claim, Judgement, judge
+from permeda.claims.evidence import Evidence, Imported
+from permeda.claims.measures import Measure
+from permeda.claims.pools import Pool, variant
+from permeda.claims.quantities import derived, mean
+from permeda.claims.tables import interval_table, part_table, verdict_table
+from permeda.study import Grid
 
 __all__ = [
-    "Claim", "Evidence", "Exceeds", "Grid", "Judgement", "NoneLeadsAll", "Places", "Pool", "Within",
-    "beats", "judge", "leads", "mean", "part_table", "places", "variant", "verdict_table",
+    "Claim", "Evidence", "Exceeds", "Grid", "Imported", "Judgement", "Measure", "NoneLeadsAll", "Places",
+    "Pool", "Within", "beats", "derived", "interval_table", "judge", "leads", "mean", "part_table", "places",
+    "variant", "verdict_table",
 ]  # fmt: skip

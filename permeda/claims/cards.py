@@ -2,16 +2,45 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from math import isnan
 
-from permeda.claims.claim import Judgement, Outcome, Ruling
-from permeda.report import prose
+import pandas as pd
 
-MARKS = {"holds": "✓", "fails": "✗", "undecided": "?"}
+from permeda.claims.checks import Outcome
+from permeda.claims.claim import Judgement, Ruling
+from permeda.report import Markup, prose
+
+MARKS = {"holds": "✓", "fails": "✗", "undecided": "?", "untested": "○"}
+OTHER_READINGS = {"defaults": "under the defaults", "imported": "on the imported runs"}
 
 
 def badge(verdict: str) -> str:
     return f'<span class="verdict-{verdict}">{MARKS[verdict]}&nbsp;{verdict}</span>'
+
+
+def tally(judgements: Iterable[Judgement | Ruling]) -> str:
+    """`3 hold, 1 fails and 2 are undecided`."""
+    verdicts = [each.verdict for each in judgements]
+    verbs = {"holds": ("holds", "hold"), "fails": ("fails", "fail")}
+    verbs |= {word: (f"is {word}", f"are {word}") for word in ("undecided", "untested")}
+    counts = {verdict: verdicts.count(verdict) for verdict in verbs}
+    return prose.names(f"{n} {verbs[verdict][n != 1]}" for verdict, n in counts.items() if n)
+
+
+def listing(judgements: Iterable[Judgement], defaults: bool = False) -> pd.DataFrame:
+    """The claims and their verdicts, for `chapter.table`. Imported runs get a column if they cover any."""
+
+    def cell(ruling: Ruling | None) -> Markup:
+        return Markup(ruling.verdict, f"verdict-{ruling.verdict}") if ruling else Markup("not covered")
+
+    shown = list(judgements)
+    columns = {"Id": [each.claim.id for each in shown], "Verdict": [cell(each.studied) for each in shown]}
+    if defaults:
+        columns["Under the defaults"] = [cell(each.defaults or each.studied) for each in shown]
+    if any(each.imported for each in shown):
+        columns["On imported runs"] = [cell(each.imported) for each in shown]
+    return pd.DataFrame(columns).assign(
+        Claim=[Markup(prose.text(each.claim.text), "wraps") for each in shown]
+    )
 
 
 def verdict_map(topics: Mapping[str, Iterable[Judgement]]) -> str:
@@ -32,20 +61,23 @@ def cards(judgements: Iterable[Judgement], opened: bool = False) -> str:
 
 def _card(each: Judgement, opened: bool) -> str:
     claim, ruling, id = each.claim, each.studied, escape(each.claim.id)
+    others = {words: each.rulings[name] for name, words in OTHER_READINGS.items() if name in each.rulings}
     head = f"<b>{id}</b> {badge(each.verdict)}{_standing(ruling)}"
-    if each.defaults:
-        head += f" · under the defaults {badge(each.defaults.verdict)}"
+    head += "".join(f" · {words} {badge(other.verdict)}" for words, other in others.items())
+    deciding = ruling.deciding
+    gist = deciding.note if each.verdict == "untested" else deciding.effect
     summary = (
         f'<span class="claim-head">{head}</span><span class="claim-text">{escape(claim.text)}</span>'
-        f'<span class="claim-gist">{escape(ruling.deciding.text)}: {escape(ruling.deciding.effect)}</span>'
+        f'<span class="claim-gist">{escape(deciding.text)}: {escape(gist)}</span>'
     )
-    body = _checks(ruling.parts, each.defaults.parts if each.defaults else ())
+    body = _checks(ruling.parts, {words: other.parts for words, other in others.items()})
     if ruling.asides:
         body += '<p class="claim-more">Also checked, without a say in the verdict</p>'
-        body += _checks(ruling.asides, each.defaults.asides if each.defaults else ())
-    links = "; ".join(f"{{doc}}`{page}`" for page in claim.chapters.split())
+        body += _checks(ruling.asides, {words: other.asides for words, other in others.items()})
+    if links := "; ".join(f"{{doc}}`{page}`" for page in claim.chapters.split()):
+        body += f"\n\nRelated: {links}"
     start = f'<details class="claim claim-{each.verdict}" id="claim-{id}"{" open" if opened else ""}>'
-    return f"{start}<summary>{summary}</summary>{body}\n\nEvidence: {links}\n\n</details>"
+    return f"{start}<summary>{summary}</summary>{body}\n\n</details>"
 
 
 def _standing(ruling: Ruling) -> str:
@@ -54,17 +86,18 @@ def _standing(ruling: Ruling) -> str:
     return words + (" · means as claimed" if ruling.verdict == "undecided" and ruling.as_claimed else "")
 
 
-def _checks(studied: Sequence[Outcome], defaults: Sequence[Outcome]) -> str:
+def _checks(studied: Sequence[Outcome], others: Mapping[str, Sequence[Outcome]]) -> str:
     items = []
     for index, part in enumerate(studied):
-        lines = f"<small>{_figures(part)}; {escape(part.scope)}</small>"
-        # A part on one objective is the same under both rules.
-        if defaults and ((other := defaults[index]).effect, other.verdict) != (part.effect, part.verdict):
-            lines += f"<small>Under the defaults {badge(other.verdict)}: {_figures(other)}</small>"
+        lines = f"<small>{_figures(part)}</small>"
+        for words, outcomes in others.items():
+            other = outcomes[index]
+            # A part on one objective is the same under both rules of survival.
+            if (other.verdict, _figures(other)) != (part.verdict, _figures(part)):
+                lines += f"<small>{words.capitalize()} {badge(other.verdict)}: {_figures(other)}</small>"
         items.append(f"<li>{badge(part.verdict)}<div>{escape(part.text)}{lines}</div></li>")
     return f"<ul>{''.join(items)}</ul>"
 
 
 def _figures(part: Outcome) -> str:
-    p = "" if isnan(part.p) else prose.p_value(part.p).strip("$").replace(" ", "\N{NO-BREAK SPACE}")
-    return escape("; ".join(filter(None, [part.effect, part.seen.note, p])))
+    return escape("; ".join(filter(None, [part.effect, part.note, part.scope])))

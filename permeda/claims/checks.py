@@ -1,116 +1,119 @@
-"""The kinds of check: one thing exceeds another, a value is in a range, a method takes a place or none."""
+"""The kinds of check. Each gives `rows` to estimate, and `read`s its verdict from their intervals.
 
-from collections.abc import Callable, Sequence
+A row stands if its interval lies between its columns `above` and `below`, and falls if it lies outside.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from math import inf, isfinite, nan
-from typing import Any, Literal, NamedTuple
+from itertools import combinations
+from math import inf, isfinite, isnan, nan
+from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
-from permeda.analysis.metrics import DIGITS
-from permeda.analysis.statistics import ALPHA, RESAMPLES, bootstrap, holm, signed_rank
-from permeda.claims.evidence import Arm, Evidence, Pool, as_arm
+from permeda.analysis.comparison import estimate
+from permeda.analysis.metrics import DIGITS, describe, sign
+from permeda.claims.evidence import Evidence, Untested
 from permeda.claims.measures import Measure
+from permeda.claims.pools import Arm, Pool, as_arm
 from permeda.claims.quantities import Quantity, mean
+from permeda.errors import InputError
 from permeda.report import prose
 
-Verdict = Literal["holds", "fails", "undecided"]
-
-
-class Test(NamedTuple):
-    """A two-sided test. `direction` is 1 or -1 if the ranks and the mean point the same way, else 0."""
-
-    p: float
-    direction: int
+Verdict = Literal["holds", "fails", "undecided", "untested"]
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Observation:
-    """What a check saw. `decide` takes each test's direction, or 0 where it is not significant."""
+class Outcome:
+    """A check's verdict, and the estimate that says most about it."""
 
-    estimate: float
-    low: float
-    high: float
-    unit: str
-    digits: int
-    size: int
-    as_claimed: bool
-    tests: Sequence[Test]
-    decide: Callable[[np.ndarray], Verdict]
-    form: Literal["value", "margin", "place"] = "value"
+    text: str
+    verdict: Verdict
     note: str = ""
+    unit: str = ""
+    estimate: float = nan
+    low: float = nan
+    high: float = nan
+    format: str = ".2f"
+    size: int = 0
+    as_claimed: bool = False
+    scope: str = ""
+
+    @property
+    def effect(self) -> str:
+        if isnan(self.estimate):
+            return "not measured"
+        bounded = isfinite(self.low) and isfinite(self.high)
+        interval = f" [{self.low:{self.format}}, {self.high:{self.format}}]" if bounded else ""
+        return f"{self.unit} {self.estimate:{self.format}}{interval}"
 
 
-def significant(tests: Sequence[Test]) -> tuple[np.ndarray, np.ndarray]:
-    """One family's p-values after Holm's correction, and its directions, with 0 where not significant."""
-    p = holm([test.p for test in tests])
-    return p, np.array([test.direction for test in tests]) * (p < ALPHA)
+def _row(metric: str, values: pd.Series, others: pd.Series | None = None, **columns: Any) -> Row:
+    """The mean of `values`, less that of unpaired `others`. By default it must exceed the metric's margin."""
+    samples = [sample.dropna().round(DIGITS) for sample in (values, others) if sample is not None]
+    if any(sample.empty for sample in samples):
+        raise Untested("these runs hold nothing to measure")
+    margin = describe(metric).margin
+    needs = {"margin": margin, "above": margin, "below": inf}
+    return {"objective": "", "metric": metric, "a": "", "b": "", **estimate(*samples), **needs, **columns}
 
 
-def every(directions: np.ndarray) -> Verdict:
-    return "fails" if (directions < 0).any() else "holds" if (directions > 0).all() else "undecided"
+def _verdict(rows: pd.DataFrame) -> Verdict:
+    if ((rows["high"] <= rows["above"]) | (rows["low"] >= rows["below"])).any():
+        return "fails"
+    return "holds" if ((rows["low"] > rows["above"]) & (rows["high"] < rows["below"])).all() else "undecided"
 
 
-def paired(differences: Any) -> Test:
-    values = np.round(np.asarray(differences, dtype=float), DIGITS)
-    effect, p = signed_rank(values)
-    return Test(p, _agreed(effect, values.sum()))
+def _outcome(text: str, rows: pd.DataFrame) -> Outcome:
+    """All the rows must stand. The one shown is the nearest to falling short."""
+    row = rows.loc[(rows["high"] if _verdict(rows) == "fails" else rows["difference"]).idxmin()]
+    metric = describe(row["metric"])
+    where = f" on {prose.objective(row['objective'])}" if rows["objective"].nunique() > 1 else ""
+    return Outcome(
+        text,
+        _verdict(rows),
+        note=(f"against {row['b']}{where}; " if len(rows) > 1 else "") + _needs(row["above"], row["below"]),
+        unit=metric.title,
+        estimate=row["difference"],
+        low=row["low"],
+        high=row["high"],
+        format=metric.format,
+        size=int(row["instances"]),
+        as_claimed=bool(rows["difference"].between(rows["above"], rows["below"], "neither").all()),
+    )
 
 
-def _agreed(by_rank: float, by_mean: float) -> int:
-    return int(np.sign(by_rank)) if by_rank * by_mean > 0 else 0
-
-
-def _interval(samples: Sequence[Any], statistic: Callable[..., Any], paired: bool) -> tuple[float, float]:
-    """The 95% percentile interval of a statistic of two samples' means."""
-    if min(map(len, samples)) < 2:
-        return nan, nan
-    rng = np.random.default_rng(0)
-    draws = [rng.integers(len(sample), size=(RESAMPLES, len(sample))) for sample in samples]
-    means = [np.asarray(s)[draws[0 if paired else k]].mean(axis=1) for k, s in enumerate(samples)]
-    low, high = np.quantile(statistic(*means), [ALPHA / 2, 1 - ALPHA / 2], method="inverted_cdf")
-    return low, high
-
-
-def _ratio(top: Any, bottom: Any) -> Any:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(top, bottom)
+def _needs(above: float, below: float) -> str:
+    bounds = [f"{word} {bound:g}" for word, bound in (("over", above), ("under", below)) if isfinite(bound)]
+    return f"needs {' and '.join(bounds)}"
 
 
 @dataclass(frozen=True)
 class Exceeds:
-    """`more` is greater than `less`: Wilcoxon's test on the same instances, else Mann and Whitney's."""
+    """`more` exceeds `less`, or else 0, by over the metric's margin. They pair if they share instances."""
 
     text: str
     more: Quantity
-    less: Quantity
+    less: Quantity | None = None
 
     @property
     def pools(self) -> tuple[Pool, ...]:
-        return self.more.pools + self.less.pools
+        return self.more.pools + (self.less.pools if self.less else ())
 
-    def observe(self, evidence: Evidence) -> Observation:
-        more, less = self.more.values(evidence), self.less.values(evidence)
-        if set(more.index) & set(less.index):
-            gaps = (more - less).dropna()
-            margin, interval, size, test = gaps.mean(), bootstrap(gaps), len(gaps), paired(gaps)
-        else:
-            from scipy.stats import mannwhitneyu
+    def rows(self, evidence: Evidence) -> list[Row]:
+        more = self.more.values(evidence)
+        less = self.less.values(evidence) if self.less else 0 * more
+        paired = more.index.isin(less.index).any()
+        return [_row(self.more.metric, more - less) if paired else _row(self.more.metric, more, less)]
 
-            margin, size = more.mean() - less.mean(), len(more) + len(less)
-            interval = _interval([more, less], np.subtract, paired=False)
-            wins, p = mannwhitneyu(more.round(DIGITS), less.round(DIGITS))
-            test = Test(np.nan_to_num(p, nan=1), _agreed(wins - len(more) * len(less) / 2, margin))
-        measure, ahead = self.more.measure, round(margin, DIGITS) > 0
-        return Observation(
-            margin, *interval, measure.title, measure.digits, size, ahead, [test], every, "margin"
-        )
+    def read(self, rows: pd.DataFrame) -> Outcome:
+        return _outcome(self.text, rows)
 
 
 @dataclass(frozen=True)
 class Within:
-    """The mean, or its ratio to the mean of `per`, lies between two bounds: a test against each finite one.
+    """The mean, or its ratio to the mean of a positive `per`, lies between two bounds.
 
     A claim of no difference is a difference within a stated bound, so noise cannot make it hold.
     """
@@ -121,35 +124,54 @@ class Within:
     high: float = inf
     per: Quantity | None = None
 
+    def __post_init__(self) -> None:
+        if self.low >= self.high or (self.low, self.high) == (-inf, inf):
+            raise InputError(f"'{self.text}' needs a bound, and `low` must be under `high`.")
+
     @property
     def pools(self) -> tuple[Pool, ...]:
         return self.quantity.pools + (self.per.pools if self.per else ())
 
-    def observe(self, evidence: Evidence) -> Observation:
-        top = self.quantity.values(evidence).dropna()
-        measure = self.quantity.measure
-        if self.per:
-            bottom = self.per.values(evidence)[top.index]
-            interval, unit, digits = _interval([top, bottom], _ratio, paired=True), "ratio", 2
-        else:
-            bottom = pd.Series(1.0, top.index)
-            interval, unit, digits = bootstrap(top), measure.title, measure.digits
-        bounds = [(side, bound) for side, bound in ((1, self.low), (-1, self.high)) if isfinite(bound)]
-        tests = [paired(side * (top - bound * bottom)) for side, bound in bounds]
-        value = _ratio(top.mean(), bottom.mean())
-        words = " and ".join(f"{'over' if side > 0 else 'under'} {bound:g}" for side, bound in bounds)
-        inside = self.low < round(value, DIGITS) < self.high
-        return Observation(
-            value, *interval, unit, digits, len(top), inside, tests, every, note=f"needs {words}"
-        )
+    def rows(self, evidence: Evidence) -> list[Row]:
+        top, metric = self.quantity.values(evidence), self.quantity.metric
+        if self.per is None:
+            return [_row(metric, top, above=self.low, below=self.high)]
+        bottom = self.per.values(evidence)
+        if not bottom.mean() > 0:
+            raise Untested("the ratio has nothing to divide by")
+        ratio = top.mean() / bottom.mean()
+        return [
+            _row(metric, side * (top - bound * bottom), b=f"ratio {bound:g}", above=0, ratio=ratio)
+            for side, bound in ((1, self.low), (-1, self.high))
+            if isfinite(bound)
+        ]
+
+    def read(self, rows: pd.DataFrame) -> Outcome:
+        outcome = _outcome(self.text, rows)
+        if self.per is None:
+            return outcome
+        ratio, note = rows["ratio"].iloc[0], _needs(self.low, self.high)
+        return replace(outcome, note=note, unit="Ratio", estimate=ratio, low=nan, high=nan, format=".2f")
+
+
+def _advantages(
+    evidence: Evidence, pool: Pool, measure: Measure, pairs: Iterable[tuple[str, str]]
+) -> list[Row]:
+    """How much better the first of each pair is."""
+    gains = -sign(measure.metric) * evidence.means(pool, measure)
+    objective = ", ".join(evidence.objectives(pool))
+    rows = [_row(measure.metric, gains[a] - gains[b], a=a, b=b, objective=objective) for a, b in pairs]
+    if not rows:
+        raise Untested("there is no rival")
+    return rows
 
 
 @dataclass(frozen=True)
 class Places:
     """An arm's place in its pool is from `best` to `worst`.
 
-    It is tested against every rival. Those that beat it and those that it beats bound its place, and the
-    check holds if every place left open is one of those claimed.
+    To be first it must beat every rival by the margin. Any other place is in the order of the means: the
+    rivals surely ahead and those surely behind bound it, and every place left open must be one claimed.
     """
 
     text: str
@@ -163,38 +185,32 @@ class Places:
     def pools(self) -> tuple[Pool, ...]:
         return (self.pool,)
 
-    def observe(self, evidence: Evidence) -> Observation:
-        means, label = evidence.means(self.pool, self.measure), as_arm(self.arm).label
-        margins = means.drop(columns=label).sub(means[label], axis=0)
-        margins *= -1 if self.measure.higher_is_better else 1
-        tests = [paired(column) for column in margins.to_numpy().T]
-        average, field = margins.mean().round(DIGITS), means.shape[1]
-        place, (_, directions) = 1 + int((average < 0).sum()), significant(tests)
-        first, last = 1 + int((directions < 0).sum()), field - int((directions > 0).sum())
+    def rows(self, evidence: Evidence) -> list[Row]:
+        label = evidence.label(self.pool, self.arm)
+        pairs = [(label, rival.label) for rival in evidence.arms(self.pool) if rival.label != label]
+        rows = _advantages(evidence, self.pool, self.measure, pairs)
+        return rows if self.worst == 1 else [row | {"above": nan, "below": nan} for row in rows]
+
+    def read(self, rows: pd.DataFrame) -> Outcome:
+        place, field = 1 + int((rows["difference"] < 0).sum()), len(rows) + 1
+        if self.worst == 1:
+            lead = _outcome(self.text, rows)
+            return replace(lead, note=f"{prose.ordinal(place)} of {field}; {lead.note}")
+        first, last = 1 + int((rows["high"] < 0).sum()), field - int((rows["low"] > 0).sum())
         verdict: Verdict = "undecided"
         if last < self.best or first > self.worst:
             verdict = "fails"
         elif self.best <= first and last <= self.worst:
             verdict = "holds"
-        rest: tuple[int, bool, list[Test], Any] = (
-            len(means),
-            self.best <= place <= self.worst,
-            [],
-            lambda _: verdict,
-        )
-        if self.worst > 1:
-            return Observation(place, first, last, f"place of {field}", 0, *rest, "place")
-        rival = average.idxmin()
-        low, high = bootstrap(margins[rival])
-        note = f"{prose.ordinal(place)} of {field}; against {rival}"
-        return Observation(
-            average[rival], low, high, self.measure.title, self.measure.digits, *rest, "margin", note
+        size, as_claimed = int(rows["instances"].min()), self.best <= place <= self.worst
+        return Outcome(
+            self.text, verdict, f"of {field}", "Place", place, first, last, ".0f", size, as_claimed
         )
 
 
 @dataclass(frozen=True)
 class NoneLeadsAll:
-    """No arm leads on every objective of the pool: each is significantly beaten on one."""
+    """No arm leads on every objective of the pool: each fails to on one."""
 
     text: str
     pool: Pool
@@ -202,47 +218,53 @@ class NoneLeadsAll:
 
     @property
     def pools(self) -> tuple[Pool, ...]:
-        return tuple(map(self.pool.on, self.pool.objectives))
+        return (self.pool,)
 
-    def observe(self, evidence: Evidence) -> Observation:
-        seen = {
-            as_arm(arm).label: [leads(arm, pool, self.measure).observe(evidence) for pool in self.pools]
-            for arm in self.pool.arms
-        }
-        verdicts = [{lead.decide(np.empty(0)) for lead in each} for each in seen.values()]
-        verdict: Verdict = "undecided"
-        if {"holds"} in verdicts:
-            verdict = "fails"
-        elif all("fails" in each for each in verdicts):
-            verdict = "holds"
-        # The effect is how far the arm that comes nearest to leading trails where it is weakest.
-        nearest = max(seen, key=lambda label: min(lead.estimate for lead in seen[label]))
-        weakest = int(np.argmin([lead.estimate for lead in seen[nearest]]))
-        lead, objective = seen[nearest][weakest], prose.objective(self.pool.objectives[weakest])
-        return replace(
-            lead,
-            estimate=-lead.estimate,
-            low=-lead.high,
-            high=-lead.low,
-            as_claimed=lead.estimate < 0,
-            decide=lambda _: verdict,
-            note=f"{nearest} comes nearest; on {objective} it is {lead.note}",
+    def rows(self, evidence: Evidence) -> list[Row]:
+        pairs = list(combinations([arm.label for arm in evidence.arms(self.pool)], 2))
+        return [
+            row
+            for objective in evidence.objectives(self.pool)
+            for row in _advantages(evidence, self.pool.on(objective), self.measure, pairs)
+        ]
+
+    def read(self, rows: pd.DataFrame) -> Outcome:
+        mirrored = rows.assign(
+            a=rows["b"], b=rows["a"], difference=-rows["difference"], low=-rows["high"], high=-rows["low"]
         )
+        by_arm = pd.concat([rows, mirrored], ignore_index=True).groupby("a", sort=False)
+        leads = {label: _outcome(self.text, own) for label, own in by_arm}
+        verdicts = {lead.verdict for lead in leads.values()}
+        verdict: Verdict = "undecided"
+        if "holds" in verdicts:
+            verdict = "fails"
+        elif verdicts == {"fails"}:
+            verdict = "holds"
+        nearest = by_arm["difference"].min().idxmax()
+        lead = leads[nearest]
+        note = f"{nearest} comes nearest to leading, and this is where it stands worst: {lead.note} to lead"
+        return replace(lead, verdict=verdict, note=note, as_claimed=not lead.as_claimed)
 
 
 Check = Exceeds | Within | Places | NoneLeadsAll
 
 
 def _where(pool: Pool, measure: Measure) -> str:
-    count = len(pool.objectives)
-    several = f"the {count} {'objective sets' if '+' in pool.objectives[0] else 'objectives'}"
-    return f"on {several if count > 1 else prose.objective(pool.objectives[0])}, by {measure.title}"
+    if isinstance(pool.objectives, str):
+        objectives = f"the '{pool.objectives}' objectives"
+    elif len(pool.objectives) > 1:
+        objectives = (
+            f"the {len(pool.objectives)} {'objective sets' if '+' in pool.objectives[0] else 'objectives'}"
+        )
+    else:
+        objectives = prose.objective(pool.objectives[0])
+    return f"on {objectives}, by {describe(measure.metric).title}"
 
 
 def beats(winner: str | Arm, loser: str | Arm, pool: Pool, measure: Measure) -> Exceeds:
     text = f"{as_arm(winner).label} beats {as_arm(loser).label} {_where(pool, measure)}"
     better, worse = mean(pool, measure, winner), mean(pool, measure, loser)
-    return Exceeds(text, better, worse) if measure.higher_is_better else Exceeds(text, worse, better)
+    return Exceeds(text, worse, better) if sign(measure.metric) > 0 else Exceeds(text, better, worse)
 
 
 def leads(arm: str | Arm, pool: Pool, measure: Measure) -> Places:

@@ -1,17 +1,17 @@
 """A claim, and how its checks become a verdict."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from math import isnan, nan
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from permeda.analysis.selection import span
-from permeda.claims.checks import Check, Observation, Verdict, significant
-from permeda.claims.evidence import Evidence
+from permeda.analysis.comparison import decide
+from permeda.claims.checks import Check, Outcome, Verdict
+from permeda.claims.evidence import Evidence, Untested
 from permeda.errors import InputError
-from permeda.report.prose import ordinal
+
+ESTIMATE = ["difference", "error", "freedom", "instances"]
+WORST_FIRST = ("untested", "fails", "undecided", "holds")
 
 
 @dataclass(frozen=True)
@@ -29,46 +29,19 @@ class Claim:
         if not self.parts:
             raise InputError(f"Claim {self.id} has no part to check.")
 
-    @property
-    def turns_on_survival(self) -> bool:
-        return any(pool.turns_on_survival for check in (*self.parts, *self.asides) for pool in check.pools)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A check's verdict. `p` is corrected, and NaN for a place, which rests on many tests."""
-
-    text: str
-    verdict: Verdict
-    seen: Observation
-    p: float
-    scope: str
-
-    @property
-    def effect(self) -> str:
-        seen = self.seen
-        if isnan(seen.estimate):
-            return "nothing to measure"
-        if seen.form == "place":
-            place, first, last = map(ordinal, (seen.estimate, seen.low, seen.high))
-            return f"{seen.unit.replace('place', place)} [{first}, {last}]"
-        spec = f"{'+' if seen.form == 'margin' else ''}z.{seen.digits}f"
-        interval = "" if isnan(seen.low) else f" [{seen.low:{spec}}, {seen.high:{spec}}]"
-        return f"{seen.unit} {seen.estimate:{spec}}{interval}"
-
 
 @dataclass(frozen=True)
 class Ruling:
-    """A claim under one reading of template survival."""
+    """A claim on one set of runs. `tests` has a row for each interval behind its parts and asides."""
 
     parts: list[Outcome]
     asides: list[Outcome]
+    tests: pd.DataFrame
 
     @property
     def deciding(self) -> Outcome:
         """The first of the parts that stand worst."""
-        order = ["fails", "undecided", "holds"]
-        return min(self.parts, key=lambda part: (order.index(part.verdict), part.seen.as_claimed))
+        return min(self.parts, key=lambda part: (WORST_FIRST.index(part.verdict), part.as_claimed))
 
     @property
     def verdict(self) -> Verdict:
@@ -76,94 +49,75 @@ class Ruling:
 
     @property
     def as_claimed(self) -> bool:
-        """Whether every mean is as claimed, significant or not."""
-        return all(part.seen.as_claimed for part in self.parts)
+        """Whether every mean is as claimed, whatever its interval."""
+        return all(part.as_claimed for part in self.parts)
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """A claim under the study's reading and, if template survival enters it, under the defaults."""
+    """A claim under the study's reading of template survival.
+
+    It is also judged under the `defaults` if that reading enters it, and on `imported` runs that cover it.
+    """
 
     claim: Claim
     studied: Ruling
-    defaults: Ruling | None
+    defaults: Ruling | None = None
+    imported: Ruling | None = None
 
     @property
     def verdict(self) -> Verdict:
         return self.studied.verdict
 
     @property
+    def tests(self) -> pd.DataFrame:
+        return self.studied.tests
+
+    @property
     def turns(self) -> bool:
         return self.defaults is not None and self.defaults.verdict != self.verdict
 
-
-def judge(claim: Claim, evidence: Evidence) -> Judgement:
-    def rule(evidence: Evidence) -> Ruling:
-        return Ruling(_family(claim.parts, evidence), _family(claim.asides, evidence))
-
-    defaults = rule(evidence.under_defaults()) if claim.turns_on_survival else None
-    return Judgement(claim, rule(evidence), defaults)
+    @property
+    def rulings(self) -> dict[str, Ruling]:
+        named = {"study": self.studied, "defaults": self.defaults, "imported": self.imported}
+        return {name: ruling for name, ruling in named.items() if ruling}
 
 
-def _family(checks: Sequence[Check], evidence: Evidence) -> list[Outcome]:
-    """Holm's correction covers all these checks' tests. A place has already corrected its own."""
-    observations = [check.observe(evidence) for check in checks]
-    p, directions = significant([test for seen in observations for test in seen.tests])
-    outcomes, start = [], 0
-    for check, seen in zip(checks, observations, strict=True):
-        own = slice(start, start := start + len(seen.tests))
-        verdict = seen.decide(directions[own])
-        against = p[own][directions[own] < 0]
-        deciding = against.min() if len(against) else np.max(p[own]) if seen.tests else nan
-        outcomes.append(Outcome(check.text, verdict, seen, deciding, _scope(check, evidence)))
-    return outcomes
+def judge(
+    claim: Claim, evidence: Evidence, alpha: float = 0.05, imported: Evidence | None = None
+) -> Judgement:
+    """The verdict. The intervals of all the claim's parts hold together with probability 1 - `alpha`.
+
+    Nothing is kept between calls, so a claim left open can be judged again on more evidence.
+    """
+    pools = [pool for check in (*claim.parts, *claim.asides) for pool in check.pools]
+    studied, defaults = _rule(claim, evidence, alpha), None
+    if studied.verdict != "untested" and any(map(evidence.turns_on_survival, pools)):
+        defaults = _rule(claim, evidence.under_defaults(), alpha)
+    theirs = _rule(claim, imported, alpha) if imported else None
+    return Judgement(claim, studied, defaults, theirs if theirs and theirs.verdict != "untested" else None)
 
 
-def _scope(check: Check, evidence: Evidence) -> str:
-    def describe(grid: str) -> str:
-        return span(evidence.problems(grid)) + (", over seeds" if evidence.grid(grid).unit == "seed" else "")
-
-    return " and ".join(dict.fromkeys(describe(pool.grid) for pool in check.pools))
-
-
-def verdict_table(judgements: Iterable[Judgement]) -> pd.DataFrame:
-    """A row for each claim, with the effect of its deciding part."""
-    return pd.DataFrame(
-        {
-            "id": each.claim.id,
-            "verdict": each.verdict,
-            "verdict_defaults": (each.defaults or each.studied).verdict,
-            "claim": each.claim.text,
-            "means_as_claimed": each.studied.as_claimed,
-            "parts": len(each.studied.parts),
-            "parts_holding": sum(part.verdict == "holds" for part in each.studied.parts),
-            **_numbers(each.studied.deciding),
-            "evidence": each.claim.chapters,
-        }
-        for each in judgements
-    )
+def _rule(claim: Claim, evidence: Evidence, alpha: float) -> Ruling:
+    parts, part_tests = _family(claim.parts, evidence, alpha)
+    asides, aside_tests = _family(claim.asides, evidence, alpha)
+    tests = pd.concat([part_tests.assign(role="part"), aside_tests.assign(role="aside")], ignore_index=True)
+    return Ruling(parts, asides, tests)
 
 
-def part_table(judgements: Iterable[Judgement]) -> pd.DataFrame:
-    """A row for each check under each reading."""
-    return pd.DataFrame(
-        {"id": each.claim.id, "reading": reading, "role": role, "verdict": part.verdict, **_numbers(part)}
-        for each in judgements
-        for reading, ruling in (("study", each.studied), ("defaults", each.defaults))
-        if ruling
-        for role, parts in (("part", ruling.parts), ("aside", ruling.asides))
-        for part in parts
-    )
-
-
-def _numbers(part: Outcome) -> dict[str, object]:
-    seen = part.seen
-    numbers = {"effect": seen.estimate, "low": seen.low, "high": seen.high, "p_holm": part.p}
-    return {
-        "check": part.text,
-        "unit": seen.unit,
-        **numbers,
-        "n": seen.size,
-        "scope": part.scope,
-        "note": seen.note,
-    }
+def _family(checks: Sequence[Check], evidence: Evidence, alpha: float) -> tuple[list[Outcome], pd.DataFrame]:
+    """Decide all these checks' rows together, and let each check read its own."""
+    rows, outcomes = [], {}
+    for number, check in enumerate(checks, 1):
+        try:
+            rows += [{"check": number, "label": check.text, **row} for row in check.rows(evidence)]
+        except Untested as reason:
+            outcomes[number] = Outcome(check.text, "untested", str(reason))
+    tests = pd.DataFrame(rows)
+    if rows:
+        tests[["low", "high"]] = decide(tests[ESTIMATE], alpha)[["low", "high"]]
+    for number, check in enumerate(checks, 1):
+        if number not in outcomes:
+            scope = " and ".join(dict.fromkeys(map(evidence.scope, check.pools)))
+            outcomes[number] = replace(check.read(tests[tests["check"] == number]), scope=scope)
+    return [outcomes[number] for number in sorted(outcomes)], tests

@@ -1,116 +1,35 @@
-"""Which runs a claim needs, and the cache that fetches and scores each of them once."""
+"""The runs behind claims, each fetched and scored once."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
-import permeda
-from permeda.analysis.protocols import PAIR, SCALAR, TWENTY_ONE, reading
-from permeda.analysis.study import as_studied, configure
-from permeda.errors import unknown
+from permeda.analysis.metrics import define_margins
+from permeda.analysis.selection import BLOCK, span
+from permeda.claims.measures import Measure
+from permeda.claims.pools import Arm, Pool
 from permeda.methods import Method, method
-from permeda.problems.loading import as_problem
-from permeda.ranges import expand_instances
-
-if TYPE_CHECKING:
-    from permeda.claims.measures import Measure
-
-Scorer = Callable[[pd.DataFrame], pd.DataFrame]
+from permeda.report import prose
+from permeda.study import Grid, Study
 
 
-@dataclass(frozen=True)
-class Grid:
-    """Instances and seeds. The `unit` of a test is the instance, unless the claim is about a single one."""
-
-    instances: Any
-    seeds: Any
-    unit: str = "instance"
-
-    def third(self, index: int) -> "Grid":
-        """One of three equal strata, none of them empty."""
-        names = expand_instances(self.instances)
-        start = index * len(names) // 3
-        return replace(self, instances=names[start : max(start + 1, (index + 1) * len(names) // 3)])
-
-
-@dataclass(frozen=True)
-class Arm:
-    """A method under a label, with some settings changed and a multiple of its pool's `budget`."""
-
-    label: str
-    name: str
-    settings: tuple[tuple[str, Any], ...] = ()
-    budget: int = 1
-
-
-def variant(name: str, note: str = "", budget: int = 1, **settings: Any) -> Arm:
-    return Arm(f"{name} {note}".strip(), name, tuple(settings.items()), budget)
-
-
-def as_arm(arm: str | Arm) -> Arm:
-    return variant(arm) if isinstance(arm, str) else arm
-
-
-@dataclass(frozen=True)
-class Pool:
-    """Methods that are scored together, on a named grid, for `budget` times the usual generations."""
-
-    grid: str
-    arms: tuple[str | Arm, ...]
-    objectives: tuple[str, ...] = SCALAR
-    budget: int = 1
-
-    def on(self, *objectives: str) -> "Pool":
-        return replace(self, objectives=objectives)
-
-    @property
-    def turns_on_survival(self) -> bool:
-        return any(_contested(as_arm(arm), objective) for arm in self.arms for objective in self.objectives)
-
-
-def paired_front(grid: str, *arms: str | Arm, budget: int = 1) -> Pool:
-    """A pool on makespan and flow time together."""
-    return Pool(grid, arms, PAIR, budget)
-
-
-def _contested(arm: Arm, objective: str) -> bool:
-    """Whether a child meets its parent on several objectives, where the study states no rule."""
-    return (
-        "+" in objective and bool(reading(arm.name)) and ("replacement", "generational") not in arm.settings
-    )
+class Untested(Exception):
+    """The evidence lacks what a check needs. The message says what."""
 
 
 class Evidence:
-    """Runs on demand.
+    """Runs on demand, as a study declares them. Named grids stand in for those of the project's study."""
 
-    Args:
-        grids: The grids that pools name.
-        population: The individuals in a generation.
-        generations: The usual budget, which a pool or an arm may multiply.
-        settings: For every method that has them. An arm's own settings take precedence.
-        survival: Gives named methods the study's reading of template survival.
-        experiment: What runs a grid.
-    """
-
-    def __init__(
-        self,
-        grids: Mapping[str, Grid],
-        population: int = 100,
-        generations: int = 400,
-        settings: Mapping[str, Any] | None = None,
-        survival: Callable[[list[str]], list[Method]] = as_studied,
-        experiment: Callable[..., pd.DataFrame] | None = None,
-    ) -> None:
-        self.grids, self.population, self.generations = dict(grids), population, generations
-        self.settings = dict(settings or {})
-        configure([*TWENTY_ONE, "CARE/WT", "EX-NB-COIN"], self.settings)  # refuses an unknown one
+    def __init__(self, study: Study | Mapping[str, Grid]) -> None:
+        self.study = study if isinstance(study, Study) else Study.find()
+        self._grids = {} if isinstance(study, Study) else dict(study)
+        define_margins(self.study.values["margins"])
         self.as_studied = True
         """Whether template methods on several objectives survive by the study's reading, or by default."""
-        self._survival, self._experiment = survival, experiment or permeda.experiment
-        self._runs: dict[tuple[Any, ...], pd.DataFrame] = {}
+        self._runs: dict[tuple[Pool, bool], pd.DataFrame] = {}
         self._cache: dict[tuple[Any, ...], Any] = {}
 
     def under_defaults(self) -> "Evidence":
@@ -120,78 +39,149 @@ class Evidence:
         return other
 
     def grid(self, name: str) -> Grid:
-        if name not in self.grids:
-            raise unknown("grid", name, self.grids)
-        return self.grids[name]
+        return self._grids.get(name) or self.study.grid(name)
 
-    def problems(self, grid: str) -> dict[str, Any]:
-        def load() -> dict[str, Any]:
-            found = map(as_problem, expand_instances(self.grid(grid).instances))
-            return {problem.name: problem for problem in found}
+    def arms(self, pool: Pool) -> list[Arm]:
+        """The pool's arms, with its fields spelt out."""
+        if ("arms", pool.arms) not in self._cache:
+            arms: list[Arm] = []
+            for entry in pool.arms:
+                arms += map(Arm, self.study.names(entry)) if isinstance(entry, str) else [entry]
+            self._cache["arms", pool.arms] = list(dict.fromkeys(arms))
+        return self._cache["arms", pool.arms]
 
-        return self._once(("problems", grid), load)
+    def label(self, pool: Pool, arm: str | Arm) -> str:
+        """What the pool's runs call this arm."""
+        label = self.study.method(arm).name if isinstance(arm, str) else arm.label
+        if label not in [each.label for each in self.arms(pool)]:
+            raise Untested(f"{label} is not among the methods compared")
+        return label
 
-    def scores(self, pool: Pool, measure: "Measure") -> pd.DataFrame:
-        """The pool's runs, with the measure as `score` and each run's `problem`."""
+    def objectives(self, pool: Pool) -> list[str]:
+        return self.study.objectives(pool.objectives)
+
+    def turns_on_survival(self, pool: Pool) -> bool:
+        return any(self._contested(arm, each) for arm in self.arms(pool) for each in self.objectives(pool))
+
+    def scores(self, pool: Pool, measure: Measure) -> pd.DataFrame:
+        """The pool's runs, with the measure as `score`."""
         parts = []
-        for objective in pool.objectives:
-            scored = self._scored(pool.on(objective), measure.scorer)
-            parts.append(scored.assign(score=measure.read(scored)))
+        for objective in self.objectives(pool):
+            scored = self._scored(pool.on(objective), measure)
+            parts.append(
+                scored.assign(score=measure.read(scored) if measure.read else scored[measure.metric])
+            )
         return pd.concat(parts, ignore_index=True)
 
-    def means(self, pool: Pool, measure: "Measure") -> pd.DataFrame:
-        """A row for each unit and a column for each method, averaged over all else."""
+    def means(self, pool: Pool, measure: Measure) -> pd.DataFrame:
+        """A row for each instance, or each seed of the pool's one instance, and a column for each arm."""
 
         def average() -> pd.DataFrame:
-            keys = [self.grid(pool.grid).unit, "method"]
+            keys = ["seed" if pool.instance else "instance", "method"]
             return self.scores(pool, measure).groupby(keys, sort=False)["score"].mean().unstack()
 
-        return self._once(("means", self._key(pool), measure), average)
+        return self._once(pool, ("means", measure), average)
+
+    def scope(self, pool: Pool) -> str:
+        """`ta021-030, 5 seeds`."""
+        runs = self._pooled(pool.on(self.objectives(pool)[0]))
+        machines = f" with {pool.machines} machines" if pool.machines else ""
+        seeds = prose.count(runs["seed"].nunique(), "seed")
+        return f"{span(runs['instance'].unique())}{machines}, {'over ' if pool.instance else ''}{seeds}"
 
     def runs(self) -> pd.DataFrame:
-        """Every run fetched so far. One that several grids hold appears for each."""
-        return pd.concat(self._runs.values(), ignore_index=True)
+        """Every run fetched so far, those under the study's reading of survival labelled so."""
+        frames = [
+            runs.assign(method=runs["method"] + ", as studied") if studied else runs
+            for (_, studied), runs in self._runs.items()
+        ]
+        return pd.concat(frames, ignore_index=True).drop(columns="problem")
 
-    def _scored(self, pool: Pool, scorer: Scorer) -> pd.DataFrame:
-        return self._once(("scored", self._key(pool), scorer), lambda: scorer(self._fetch(pool)))
+    def _scored(self, pool: Pool, measure: Measure) -> pd.DataFrame:
+        return self._once(pool, ("scored", measure.scorer), lambda: measure.scorer(self._pooled(pool)))
+
+    def _pooled(self, pool: Pool) -> pd.DataFrame:
+        return self._once(pool, ("runs",), lambda: self._fetch(pool))
 
     def _fetch(self, pool: Pool) -> pd.DataFrame:
+        """The runs of a pool on one objective, each with its `problem`."""
         (objective,) = pool.objectives
-        arms = list(map(as_arm, pool.arms))
         keys = {
-            arm: (pool.grid, objective, pool.budget, arm, self.as_studied and _contested(arm, objective))
-            for arm in arms
+            arm: (replace(pool, arms=[arm]), self.as_studied and self._contested(arm, objective))
+            for arm in self.arms(pool)
         }
-        missing = [arm for arm in arms if keys[arm] not in self._runs]
-        problems = self.problems(pool.grid)
+        missing = [arm for arm, key in keys.items() if key not in self._runs]
+        problems = self._problems(pool)
         for budget in dict.fromkeys(arm.budget for arm in missing):
-            batch = {arm.label: arm for arm in missing if arm.budget == budget}
-            runs = self._experiment(
-                self._methods(batch.values(), objective),
-                list(problems.values()),
-                [objective],
-                seeds=self.grid(pool.grid).seeds,
-                population=self.population,
-                generations=self.generations * pool.budget * budget,
+            batch = [arm for arm in missing if arm.budget == budget]
+            methods = [self._method(arm, as_studied=keys[arm][1]) for arm in batch]
+            seeds = self.grid(pool.grid).seeds
+            runs = self.study.runs(methods, problems, [objective], seeds, budget=pool.budget * budget)
+            runs = runs.assign(problem=runs["instance"].map(problems))
+            self._runs |= {keys[arm]: runs[runs["method"] == arm.label] for arm in batch}
+        return pd.concat([self._runs[key] for key in keys.values()], ignore_index=True)
+
+    def _problems(self, pool: Pool) -> dict[str, Any]:
+        problems = {
+            problem.name: problem
+            for problem in self.grid(pool.grid).problems
+            if pool.instance in (None, problem.name)
+            and pool.machines in (None, getattr(problem, "machines", None))
+        }
+        if not problems:
+            raise Untested(
+                f"the grid '{pool.grid}' has no {pool.instance or f'shop of {pool.machines} machines'}"
             )
-            for label, rows in runs.groupby("method", sort=False):
-                self._runs[keys[batch[str(label)]]] = rows
-        runs = pd.concat([self._runs[key] for key in keys.values()], ignore_index=True)
-        return runs.assign(problem=runs["instance"].map(problems))
+        return problems
 
-    def _methods(self, arms: Iterable[Arm], objective: str) -> list[Method]:
-        methods = []
-        for arm in arms:
-            studied = self.as_studied and _contested(arm, objective)
-            base = self._survival([arm.name])[0] if studied else method(arm.name)
-            settings = {key: value for key, value in self.settings.items() if key in base.settings}
-            methods.append(method(base, arm.label, **settings | dict(arm.settings)))
-        return methods
+    def _method(self, arm: Arm, as_studied: bool) -> Method:
+        declared = self.study.method(arm.name, as_studied=as_studied)
+        return method(declared, arm.label, arm=arm.note or declared.arm, **dict(arm.settings))
 
-    def _key(self, pool: Pool) -> tuple[Pool, bool]:
-        return pool, self.as_studied and pool.turns_on_survival
+    def _contested(self, arm: Arm, objective: str) -> bool:
+        """Whether a child meets its parent on several objectives, under a rule that the reading changes."""
+        if ("contested", arm) not in self._cache:
+            read, plain = self._method(arm, True).settings, self._method(arm, False).settings
+            self._cache["contested", arm] = plain.get("replacement") != "generational" and read != plain
+        return "+" in objective and self._cache["contested", arm]
 
-    def _once(self, key: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
+    def _once(self, pool: Pool, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
+        key = (*what, pool, self.as_studied and self.turns_on_survival(pool))
         if key not in self._cache:
             self._cache[key] = compute()
         return self._cache[key]
+
+
+class Imported(Evidence):
+    """Runs made elsewhere. They stand in for every grid, and cover a pool if they hold all its arms."""
+
+    def __init__(self, study: Study | Mapping[str, Grid], runs: pd.DataFrame) -> None:
+        super().__init__(study)
+        # Their shortest runs have the usual budget, as have any that state none.
+        self._imported = runs.assign(budget=(runs["generations"] / runs["generations"].min()).fillna(1))
+
+    def _scored(self, pool: Pool, measure: Measure) -> pd.DataFrame:
+        if measure.traced:
+            raise Untested("imported runs hold no orders or traces")
+        return super()._scored(pool, measure)
+
+    def _fetch(self, pool: Pool) -> pd.DataFrame:
+        runs, arms = self._imported, self.arms(pool)
+        wanted = {"objective": pool.objectives[0], "machines": pool.machines, "instance": pool.instance}
+        for column, value in wanted.items():
+            runs = runs if value is None else runs[runs[column] == value]
+        found = []
+        for arm in arms:
+            # A longer run of the same method needs no label of its own.
+            labels = [arm.label] if arm.settings else [arm.label, arm.name]
+            own = runs[runs["method"].isin(labels) & (runs["budget"] == pool.budget * arm.budget)]
+            if own.empty:
+                raise Untested(f"the imported runs lack {arm.label}")
+            if own.duplicated(BLOCK).any():
+                raise Untested(f"the imported runs hold several versions of {arm.label}")
+            found.append(own.assign(method=arm.label))
+        runs = pd.concat(found, ignore_index=True)
+        shared = runs[runs.groupby(BLOCK)["method"].transform("size") == len(arms)]
+        if shared.empty:
+            raise Untested("the imported methods share no instance and seed")
+        return shared.reset_index(drop=True)

@@ -1,49 +1,58 @@
 """Each kind of check on made-up runs: it holds, fails when they contradict it, and is undecided on noise."""
 
 from itertools import product
-from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from permeda.claims import Claim, Evidence, Exceeds, Grid, Pool, Within, beats, judge, leads, mean, places
-from permeda.claims.cards import cards, verdict_map
-from permeda.claims.checks import NoneLeadsAll
-from permeda.claims.measures import Measure
+from permeda import analysis
+from permeda.claims import (
+    Claim,
+    Exceeds,
+    Imported,
+    Measure,
+    NoneLeadsAll,
+    Pool,
+    Within,
+    beats,
+    judge,
+    leads,
+    mean,
+    places,
+    verdict_table,
+)
+from permeda.claims.cards import cards, listing, verdict_map
+from permeda.claims.measures import RANK, RPD, each
 from permeda.errors import InputError
 
-COST = Measure("cost", itemgetter("value"))
-GAIN = Measure("gain", itemgetter("value"), higher_is_better=True)
+# Values stand for scores. RPD's margin is 0.1.
+COST = Measure("rpd", read=lambda runs: runs["value"])
+GAIN = Measure("hv", read=lambda runs: runs["value"])
 A, B, C, D = NAMES = "COIN", "NB-COIN", "RK-EDA", "PL-EDA"
-POOL = Pool("grid", NAMES, ("makespan",))
-OTHER = Pool("other", NAMES, ("makespan",))
+POOL = Pool("claims", NAMES, ("makespan",), machines=5)
+OTHER = Pool("claims", NAMES, ("makespan",), machines=20)
 GAP = mean(POOL, COST, A) - mean(POOL, COST, B)
 
 
-def evidence(*levels, noise=0.1, instances="ta001-012", seeds="1-3", unit="instance", shift=0.0):
-    """Each method at its level, which may be an array over instances. The `other` grid is shifted."""
-    rng = np.random.default_rng(1)
-
-    def experiment(methods, problems, objectives, seeds, **_):
-        rows = [
-            (method.name, problem.name, objectives[0], seed, level + shift * (problem.name > "ta020"))
-            for method in methods
-            for problem, level in zip(
-                problems, np.broadcast_to(levels[NAMES.index(method.name)], len(problems)), strict=True
-            )
-            for seed in range(int(seeds.split("-")[1]))
-        ]
-        runs = pd.DataFrame(rows, columns=["method", "instance", "objective", "seed", "value"])
-        return runs.assign(value=runs["value"] + noise * rng.standard_normal(len(runs)))
-
-    grids = {"grid": Grid(instances, seeds, unit), "other": Grid("ta021-030", seeds)}
-    return Evidence(grids, experiment=experiment)
+def made_up(*levels, noise=0.1, shops=12, seeds=3, machines=5, objective="makespan"):
+    """Each method at its level, which may be an array over instances."""
+    rows = [
+        (name, f"m{machines}-{shop}", seed, np.broadcast_to(level, shops)[shop])
+        for (name, level), shop, seed in product(zip(NAMES, levels, strict=False), range(shops), range(seeds))
+    ]
+    runs = pd.DataFrame(rows, columns=["method", "instance", "seed", "value"])
+    runs["value"] += noise * np.random.default_rng(machines).standard_normal(len(runs))
+    return runs.assign(objective=objective, machines=machines, generations=400, best_known=np.nan)
 
 
-def ruling(given, *parts, asides=()):
-    return judge(Claim("X1", "A claim.", "scalar", parts, asides), given).studied
+def evidence(*levels, **options):
+    return Imported({}, made_up(*levels, **options))
+
+
+def ruling(given, *parts, asides=(), alpha=0.05):
+    return judge(Claim("X1", "A claim.", "scalar", parts, asides), given, alpha).studied
 
 
 CHECKS = {
@@ -70,89 +79,97 @@ def test_a_check_holds_fails_or_is_undecided_as_the_data_say(name):
 
 
 @pytest.mark.parametrize("name", CHECKS)
-def test_five_instances_decide_nothing_however_many_the_seeds(name):
+def test_one_instance_decides_nothing_however_many_the_seeds(name):
     check, *cases = CHECKS[name]
     for levels in cases:
-        assert ruling(evidence(*levels, instances="ta001-005", seeds="1-40"), check).verdict == "undecided"
+        assert ruling(evidence(*levels, shops=1, seeds=40), check).verdict == "undecided"
 
 
-@pytest.mark.parametrize(("shift", "verdict"), [(1, "holds"), (-1, "fails"), (0, "undecided")])
+@pytest.mark.parametrize(("shift", "verdict"), [(1, "holds"), (-1, "fails"), (0.1, "undecided")])
 def test_different_instances_are_compared_unpaired(shift, verdict):
-    check = Exceeds("", mean(OTHER, COST, A), mean(POOL, COST, A))
-    (part,) = ruling(evidence(1, 0, 0, 0, shift=shift), check).parts
-    assert (part.verdict, part.seen.size) == (verdict, 22)
-    assert part.seen.low < shift < part.seen.high
+    runs = pd.concat([made_up(1, 0, 0, 0), made_up(1 + shift, 0, 0, 0, shops=10, machines=20)])
+    (part,) = ruling(Imported({}, runs), Exceeds("", mean(OTHER, COST, A), mean(POOL, COST, A))).parts
+    assert (part.verdict, part.size) == (verdict, 22)
+    assert part.low < shift < part.high
 
 
 def test_a_claim_about_one_instance_is_tested_over_its_seeds():
-    given = evidence(1, 2, 0, 0, instances="ta004", seeds="1-10", unit="seed")
-    (part,) = ruling(given, beats(A, B, POOL, COST)).parts
-    assert (part.verdict, part.seen.size, part.scope) == ("holds", 10, "ta004, over seeds")
+    pool = Pool("case", NAMES, ["makespan"], instance="m5-3")
+    (part,) = ruling(evidence(1, 2, 0, 0, seeds=10), beats(A, B, pool, COST)).parts
+    assert (part.verdict, part.size, part.scope) == ("holds", 10, "m5-3, over 10 seeds")
 
 
-def test_an_exact_tie_is_no_lead_but_is_an_equivalence():
-    given = evidence(1, 1, 2, 3, noise=0)
+@pytest.mark.parametrize(("gap", "noise"), [(0, 0), (0.05, 0.01)])
+def test_level_methods_are_equivalent_and_neither_beats_the_other(gap, noise):
     checks = beats(A, B, POOL, COST), leads(A, POOL, COST), Within("", GAP, -0.1, 0.1)
-    assert [part.verdict for part in ruling(given, *checks).parts] == ["undecided", "undecided", "holds"]
+    parts = ruling(evidence(1, 1 + gap, 2, 3, noise=noise), *checks).parts
+    assert [part.verdict for part in parts] == ["fails", "fails", "holds"]
 
 
-def test_effect_and_p_value_match_scipy():
+@pytest.mark.parametrize("alpha", [0.05, 0.001])
+def test_the_intervals_of_all_parts_are_one_family_without_the_asides(alpha):
     gaps = np.random.default_rng(3).normal(1, 1, 12)
-    (part,) = ruling(evidence(0, gaps, 0, 0, noise=0), beats(A, B, POOL, COST)).parts
-    assert part.seen.estimate == pytest.approx(gaps.mean())
-    assert part.p == pytest.approx(stats.wilcoxon(gaps).pvalue)
-    student = stats.t.interval(0.95, 11, gaps.mean(), stats.sem(gaps))
-    assert student[0] < part.seen.low < gaps.mean() < part.seen.high < student[1]
+    parts = beats(A, B, POOL, COST), leads(A, POOL, COST)
+    ruled = ruling(evidence(0, gaps, 5, 6, noise=0), *parts, asides=parts, alpha=alpha)
+    student = stats.t.interval(1 - alpha / 4, 11, gaps.mean(), stats.sem(gaps))
+    assert (ruled.parts[0].low, ruled.parts[0].high) == pytest.approx(student)
+    assert list(ruled.tests["role"]) == ["part"] * 4 + ["aside"] * 4
 
 
-def test_holm_spans_the_parts_of_a_claim_and_the_rivals_of_a_leader():
-    given = evidence(1, 2, 3, 4, instances="ta001-006")  # each p is 2/64
-    assert ruling(given, beats(A, B, POOL, COST)).verdict == "holds"
-    both = ruling(given, beats(A, B, POOL, COST), beats(A, C, POOL, COST))
-    assert [(part.verdict, part.p) for part in both.parts] == [("undecided", 4 / 64)] * 2
-    assert both.as_claimed
-    assert ruling(given, leads(A, POOL, COST)).verdict == "undecided"
-
-
-def test_ranks_that_contradict_the_mean_decide_nothing():
-    gaps = np.array([1.0] * 19 + [-100])
-    given = evidence(0, gaps, 0, 0, noise=0, instances="ta001-020")
-    (part,) = ruling(given, beats(A, B, POOL, COST)).parts
-    assert part.p < 0.05
-    assert part.verdict == "undecided"
+@pytest.mark.parametrize("measure", [RPD, RANK])
+def test_a_lead_has_the_intervals_of_compare(measure):
+    runs = made_up(100, 101, 102, 103, noise=2).round()  # with ties
+    tests = ruling(Imported({}, runs), leads(A, POOL, measure)).tests
+    compared = analysis.compare(analysis.scalar_scores(runs), measure.metric, against=A)
+    columns = ["difference", "low", "high", "margin"]
+    assert tests[columns].to_numpy() == pytest.approx(compared[columns].to_numpy())
 
 
 def test_a_place_shows_the_places_left_open():
     (part,) = ruling(evidence(2, 1, 2, 3, noise=0), places(A, POOL, COST, 2, 3)).parts
-    assert (part.verdict, part.effect) == ("holds", "2nd of 4 [2nd, 3rd]")
+    assert (part.verdict, part.effect) == ("holds", "Place 2 [2, 3]")
 
 
 @pytest.mark.parametrize(
-    ("makespans", "verdict", "effect"),
-    [((2, 1, 3, 4), "holds", 1), ((1, 2, 3, 4), "fails", -1), ((1, 1, 3, 4), "undecided", 0)],
+    ("makespans", "verdict"),
+    [((2, 1, 3, 4), "holds"), ((1, 2, 3, 4), "fails"), ((1, np.resize([0, 2], 12), 3, 4), "undecided")],
 )
-def test_that_none_leads_all_fails_only_if_one_method_does(makespans, verdict, effect):
-    levels = {"makespan": makespans, "flow_time": (1, 3, 2, 4)}
-
-    def experiment(methods, problems, objectives, seeds, **_):
-        rows = [
-            (method.name, problem.name, objective, 1, levels[objective][NAMES.index(method.name)])
-            for method, problem, objective in product(methods, problems, objectives)
-        ]
-        return pd.DataFrame(rows, columns=["method", "instance", "objective", "seed", "value"])
-
-    given = Evidence({"grid": Grid("ta001-012", "1")}, experiment=experiment)
-    (part,) = ruling(given, NoneLeadsAll("", POOL.on(*levels), COST)).parts
-    assert (part.verdict, part.seen.estimate, part.seen.as_claimed) == (verdict, effect, effect > 0)
+def test_that_none_leads_all_fails_only_if_one_method_does(makespans, verdict):
+    runs = pd.concat([made_up(*makespans), made_up(1, 3, 2, 4, objective="flow_time")])
+    assert (
+        ruling(Imported({}, runs), NoneLeadsAll("", POOL.on("makespan", "flow_time"), COST)).verdict
+        == verdict
+    )
 
 
 def test_the_worst_part_decides_and_an_aside_does_not():
-    given = evidence(1, 2, 1, 0, noise=0)
+    given = evidence(1, 2, np.resize([0, 2], 12), 0, noise=0)
     true, unsure, false = (beats(A, rival, POOL, COST) for rival in (B, C, D))
     assert ruling(given, true, unsure).verdict == "undecided"
     assert ruling(given, true, unsure, false).deciding.text == false.text
     assert ruling(given, true, unsure, false).verdict == "fails"
     assert ruling(given, true, asides=[false]).verdict == "holds"
+
+
+def test_imported_runs_judge_only_the_claims_that_they_cover():
+    ours, theirs = evidence(1, 2, 3, 4), evidence(2, 1)
+    duel = Pool("claims", (A, B), ["makespan"])
+    checks = beats(A, B, duel, COST), beats(A, B, POOL, COST), beats(A, B, duel, each("rpd", len))
+    judged = [judge(Claim("X1", "", "", [check]), ours, imported=theirs) for check in checks]
+    assert list(verdict_table(judged)["verdict_imported"]) == ["fails", "", ""]
+    assert judged[0].verdict == "holds"
+    assert "on the imported runs" in cards(judged[:1]) and "imported" not in cards(judged[1:2])
+    assert "On imported runs" in listing(judged) and "On imported runs" not in listing(judged[1:])
+
+
+def test_imported_methods_are_compared_only_where_all_ran():
+    runs = made_up(1, 2, 3, 4).query("method != 'COIN' or instance != 'm5-0'")
+    assert ruling(Imported({}, runs), beats(B, C, POOL, COST)).deciding.size == 11
+
+
+def test_a_range_without_bounds_is_refused():
+    with pytest.raises(InputError, match="needs a bound"):
+        Within("", GAP)
 
 
 def test_a_claim_without_parts_is_refused():

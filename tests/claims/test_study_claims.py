@@ -1,5 +1,6 @@
 """The study's claims, on real but tiny runs."""
 
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import permeda
 from permeda.claims import (
     Claim,
     Evidence,
@@ -15,64 +15,103 @@ from permeda.claims import (
     Pool,
     beats,
     judge,
-    measures,
+    leads,
     part_table,
-    patterns,
-    study,
     variant,
     verdict_table,
 )
+from permeda.claims.measures import HV, RPD
 from permeda.errors import InputError
+from permeda.study import Study
 
+ROOT = Path(__file__).parents[2]
 IDS = [f"C{n:02}" for n in range(1, 52)] + [f"H{n:02}" for n in range(1, 9)]
+TINY = {"population": 20, "generations": 3, "seeds": 1, "grids.claims.instances": "ta001"}
+declared = Study(ROOT).module("claims")
+measures, patterns = declared.measures, declared.patterns
 
 
-def unstored(*arguments, **keywords):
-    return permeda.experiment(*arguments, **keywords, store=False, jobs=1, progress=False)
+@pytest.fixture(autouse=True)
+def one_process(monkeypatch):
+    monkeypatch.setenv("PERMEDA_JOBS", "1")
+
+
+def tiny(**changes):
+    return Evidence(Study(ROOT, changes=TINY | changes))
+
+
+def judged(evidence, check):
+    return judge(Claim("X1", "", "", [check]), evidence)
 
 
 def test_every_claim_and_hypothesis_is_declared_once():
-    assert [claim.id for claim in study.CLAIMS] == IDS
+    assert [claim.id for claim in declared.CLAIMS] == IDS
 
 
 def test_evidence_is_in_chapters_of_the_book():
-    contents = (Path(__file__).parents[2] / "book/_toc.yml").read_text("utf-8")
-    assert all(f"file: {page}\n" in contents for claim in study.CLAIMS for page in claim.chapters.split())
+    contents = (ROOT / "book/_toc.yml").read_text("utf-8")
+    assert all(f"file: {page}\n" in contents for claim in declared.CLAIMS for page in claim.chapters.split())
 
 
-def test_on_one_instance_and_seed_every_claim_runs_and_none_is_decided():
-    evidence = Evidence(study.grids(*[Grid("ta001", 1)] * 6), 20, 3, experiment=unstored)
-    judged = [judge(claim, evidence) for claim in study.CLAIMS]
-    table = verdict_table(judged)
-    assert list(table["id"]) == IDS
-    assert {*table["verdict"], *table["verdict_defaults"]} == {"undecided"}
-    twice = set(part_table(judged).query("reading == 'defaults'")["id"])
-    assert {"C03", "C04", "C35", "C47"} <= twice
+def test_on_one_small_shop_no_claim_is_decided_and_those_on_larger_ones_are_untested():
+    evidence = tiny()
+    judgements = [judge(claim, evidence) for claim in declared.CLAIMS]
+    table = verdict_table(judgements).set_index("id")
+    assert {*table["verdict"], *table["verdict_defaults"]} == {"undecided", "untested"}
+    assert list(table.loc["C40", ["verdict", "note"]]) == [
+        "untested",
+        "the grid 'claims' has no shop of 20 machines",
+    ]
+    twice = set(part_table(judgements).query("reading == 'defaults'")["id"])
+    assert {"C03", "C04", "C35"} <= twice
     assert not {"C02", "C23", "C38"} & twice
+    # A label stands for one method.
+    assert evidence.runs().groupby("method")["method_settings"].nunique().max() == 1
+
+
+def test_a_changed_field_and_settings_reach_a_claim():
+    evidence = tiny(methods=["NB-COIN", "Random"], settings={"learning_rate": 0.2})
+    pool = Pool("claims", "main", ["makespan"])
+    assert list(judged(evidence, leads("nb-coin", pool, RPD)).tests["b"]) == ["Random"]
+    assert '"learning_rate": 0.2' in evidence.runs()["method_settings"][0]
+    absent = judged(evidence, leads("RK-EDA", pool, RPD))
+    assert (absent.verdict, absent.studied.deciding.note) == (
+        "untested",
+        "RK-EDA is not among the methods compared",
+    )
 
 
 def test_only_templates_on_several_objectives_run_under_both_readings():
-    pool = Pool("grid", ("NB-COIN", variant("NB-COIN/WT", "long", budget=2)), ("makespan+flow_time",))
-    evidence = Evidence({"grid": Grid("ta001", 1)}, 20, 3, {"learning_rate": 0.2}, experiment=unstored)
-    judge(Claim("X1", "", "", [beats(*pool.arms, pool, measures.HV)]), evidence)
+    pool = Pool("claims", ("NB-COIN", variant("NB-COIN/WT", "long", budget=2)), "pair")
+    evidence = tiny()
+    judged(evidence, beats(*pool.arms, pool, HV))
     runs = evidence.runs()
-    assert runs["method_settings"].str.contains('"learning_rate": 0.2').all()
     carried = runs["method_settings"].str.contains("carried_score")
     assert sorted(zip(runs["method"], runs["generations"], carried, strict=True)) == [
         ("NB-COIN", 3, False),
-        ("NB-COIN/WT long", 6, False),
-        ("NB-COIN/WT long", 6, True),
+        ("NB-COIN/WT, long", 6, False),
+        ("NB-COIN/WT, long, as studied", 6, True),
     ]
 
 
-def test_an_unknown_setting_is_refused_before_any_run():
-    with pytest.raises(InputError, match="learning_rate"):
-        Evidence({}, settings={"learning_rat": 0.1})
+def test_grids_of_your_own_need_no_declaration():
+    pool = Pool("mine", ("NB-COIN", "Random"), ("makespan",))
+    judgement = judged(Evidence({"mine": Grid("ta001-006", "1")}), beats(*pool.arms, pool, RPD))
+    assert (judgement.verdict, judgement.studied.deciding.scope) == ("holds", "ta001-006, 1 seed")
 
 
-def test_strata_are_thirds_and_never_empty():
-    assert Grid("ta001-030", 1).third(1).instances == [f"ta{n:03}" for n in range(11, 21)]
-    assert [Grid("ta001", 1).third(k).instances for k in range(3)] == [["ta001"]] * 3
+@pytest.mark.parametrize("id", ["X01", "C02"])
+def test_the_example_of_an_own_claim_loads_unless_its_id_is_taken(tmp_path, id):
+    for folder in "study", "parameters":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    example = declared.own.__doc__.partition("\n")[2]
+    (tmp_path / "study/claims/own.py").write_text(example.replace("X01", id), "utf-8")
+    if id in IDS:
+        with pytest.raises(InputError, match=f"the id {id}"):
+            Study(tmp_path).module("claims")
+    else:
+        loaded = Study(tmp_path).module("claims")
+        assert ([claim.id for claim in loaded.OWN], len(loaded.CLAIMS)) == ([id], len(IDS))
 
 
 def test_switching_gains_only_where_the_best_column_changes():
@@ -97,8 +136,7 @@ def test_hidden_flow_time_is_read_at_the_best_shared_makespan():
 
 def test_likeness_is_positive_only_if_size_orders_the_methods():
     def likeness(scores):
-        shops = [SimpleNamespace(machines=m) for m in (5, 5, 10, 10)]
-        runs = pd.DataFrame({"instance": list("abcd"), "problem": shops, "score": scores})
+        runs = pd.DataFrame({"instance": list("abcd"), "machines": [5, 5, 10, 10], "score": scores})
         return patterns.likeness_to_size(runs.assign(objective="makespan", method="A")).tolist()
 
     assert likeness([1, 1, 3, 3]) == [2] * 4

@@ -3,37 +3,29 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from permeda.analysis.protocols import EX_PILOT, PROTOCOLS
-from permeda.claims.checks import Exceeds, Within, beats, leads
-from permeda.claims.claim import Claim
-from permeda.claims.evidence import Pool, paired_front, variant
-from permeda.claims.measures import (
-    ARCHIVE,
-    DISTANCE,
-    DRIFT,
-    EXTENT,
-    FRONT_POINTS,
-    HV,
-    LEAST_FLOW_TIME,
-    LEAST_MAKESPAN,
-    ON_FRONT,
-    SPREAD,
-    Measure,
-)  # fmt: skip
-from permeda.claims.quantities import Quantity, fall, mean
+import pandas as pd
 
-MO, MO_SNE, THIRDS, DUAL = EX_PILOT
+from permeda.claims import Claim, Evidence, Exceeds, Measure, Pool, Within, beats, leads, mean, variant
+from permeda.claims.measures import DISTANCE, HV, ON_FRONT, SPREAD
+from permeda.claims.quantities import Quantity
+
+from .measures import ARCHIVE, DRIFT, EXTENT, FRONT_POINTS, LEAST_FLOW_TIME, LEAST_MAKESPAN
+from .pools import PAIR
+
+MO, MO_SNE, THIRDS, DUAL = EX_PILOT = "MO NB-COIN", "MO SNE-COIN", "EX-NB-COIN 34:33:33", "Dual-SNE"
 TENTHS, FIFTHS = "EX-NB-COIN 10:10:80", "EX-NB-COIN 20:20:60"
-PILOT = paired_front("pilot", *EX_PILOT)
-DOUBLED = {name: variant(name, "(doubled budget)", budget=2) for name in EX_PILOT}
-BUDGETS = paired_front("pilot", *EX_PILOT, *DOUBLED.values())
+PILOT = Pool("claims", "ex-pilot", PAIR)
+DOUBLED = {name: variant(name, "doubled budget", budget=2) for name in EX_PILOT}
+BUDGETS = Pool("claims", ("ex-pilot", *DOUBLED.values()), PAIR)
 RATIO, NHBSA_WO, NHBSA_WT, NB_WT = (
-    paired_front("pilot", *PROTOCOLS[table].methods, budget=2)
-    for table in ("ex-ratio", "ex-nhbsa-wo", "ex-nhbsa-wt", "ex-nb-wt")
+    Pool("claims", field, PAIR, budget=2) for field in ("ex-ratio", "ex-nhbsa-wo", "ex-nhbsa-wt", "ex-nb-wt")
 )
 GATED = variant(THIRDS, "gated", gated=True)
-ALTERNATING, MIXED = variant(DUAL, "(tracked)", track=True), variant("EX-SNE-COIN 50:50:0", track=True)
-SWING = paired_front("followup", ALTERNATING, MIXED)
+ALTERNATING, MIXED = (
+    variant(DUAL, "tracked", track=True),
+    variant("EX-SNE-COIN 50:50:0", "tracked", track=True),
+)
+SWING = Pool("claims", (ALTERNATING, MIXED), PAIR)
 QUALITY = DISTANCE, ON_FRONT
 
 
@@ -46,19 +38,28 @@ def budgets(measure: Measure, *names: str) -> tuple[Quantity, Quantity]:
     return mean(BUDGETS, measure, *names), mean(BUDGETS, measure, *map(DOUBLED.__getitem__, names))
 
 
+def fall(before: Quantity, after: Quantity) -> Quantity:
+    """The percent fall in distance on each instance. One that starts at 0 has none."""
+
+    def values(evidence: Evidence) -> pd.Series:
+        return 100 * (1 - after.values(evidence) / before.values(evidence).replace(0, float("nan")))
+
+    return Quantity(values, "improvement", before.pools + after.pools)
+
+
 def gain(name: str) -> Quantity:
     before, after = budgets(DISTANCE, name)
     return before - after
 
 
-def scalar_share_pays(learner: str) -> list[Within | Exceeds]:
+def scalar_share_pays(learner: str) -> list[Exceeds]:
     """Two quotas crossed with two replacement policies, against one front."""
     paired = [variant(f"EX-{learner} {quota}") for quota in ("10:10:80", "33:33:34")]
     unpaired = [variant(arm.name, "generational", replacement="generational") for arm in paired]
-    pool = paired_front("pilot", *paired, *unpaired, budget=2)
+    pool = Pool("claims", (*paired, *unpaired), PAIR, budget=2)
     with_pairs, without = (mean(pool, DISTANCE, a) - mean(pool, DISTANCE, b) for a, b in (paired, unpaired))
     return [
-        Within(f"On {learner}, 33:33:34 comes nearer the front than 10:10:80", with_pairs, low=0),
+        Exceeds(f"On {learner}, 33:33:34 comes nearer the front than 10:10:80", with_pairs),
         Exceeds(f"On {learner}, that gain is larger with paired survival than without", with_pairs, without),
     ]
 

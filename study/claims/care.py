@@ -1,47 +1,28 @@
 """Claims about CARE, the adaptive mixture of three experts."""
 
+from dataclasses import replace
 from functools import partial
 
-from permeda.analysis.protocols import EXPERTS, SCALAR
-from permeda.claims import patterns
-from permeda.claims.checks import Exceeds, Within, beats, leads, places
-from permeda.claims.claim import Claim
-from permeda.claims.evidence import Pool, variant
-from permeda.claims.measures import (
-    AHEAD,
-    DENSE_RANK,
-    EARLY,
-    EVENNESS,
-    EXCESS,
-    MIDDLE,
-    POSITION_END,
-    RANK,
-    RPD,
-    WHOLE,
-    WINS,
-    each,
-    entries,
-    lead,
-    of_expert,
-    share,
-)  # fmt: skip
-from permeda.claims.quantities import derived, lowest, mean
-from permeda.claims.study.pools import FLOW, FOUR, IDLE, MAKESPAN, PILOT
+from permeda.claims import Claim, Exceeds, Pool, Within, beats, derived, leads, mean, places, variant
+from permeda.claims.measures import AVERAGE_RANK, DENSE_RANK, EXCESS, RPD, WINS
+
+from . import patterns
+from .measures import AHEAD, EARLY, EVENNESS, MIDDLE, POSITION_END, UTILITY, entries, lead, share
+from .pools import FLOW, FOUR, IDLE, MAKESPAN, SCALAR, WITH_CARE
 
 CARE, PLAIN = "CARE/WT", "CARE/WO"
-BOTH = Pool("pilot", (CARE, PLAIN))
-EXAMPLE, DUEL = (Pool(grid, (CARE, "NHBSA/WT"), (MAKESPAN,)) for grid in ("example", "pilot"))
-ALONE, ALONE_EXAMPLE = (Pool(grid, (CARE,), (MAKESPAN,)) for grid in ("pilot", "example"))
+BOTH = Pool("claims", (CARE, PLAIN), SCALAR)
+DUEL, ALONE = Pool("claims", (CARE, "NHBSA/WT"), (MAKESPAN,)), Pool("claims", (CARE,), (MAKESPAN,))
+EXAMPLE, ALONE_EXAMPLE = (replace(pool, grid="example", instance="ta004") for pool in (DUEL, ALONE))
 BY_IMPROVEMENT = {name: variant(name, "by improvement", credit="improvement") for name in (PLAIN, CARE)}
-CREDIT = Pool("followup", (*BY_IMPROVEMENT, *BY_IMPROVEMENT.values()), (MAKESPAN,))
-UTILITY = each("utility", lambda result: of_expert(result, "utility", "NHBSA", WHOLE))
+CREDIT = Pool("claims", (*BY_IMPROVEMENT, *BY_IMPROVEMENT.values()), (MAKESPAN,))
 EARLY_SHARE = share("NHBSA", EARLY)
 
 
-def early_lead(pool: Pool) -> list[Within]:
+def early_lead(pool: Pool) -> list[Exceeds]:
     return [
-        Within(f"NHBSA has the highest {trace} in the first quarter of a makespan run",
-               mean(pool, lead("NHBSA", trace, EARLY), CARE), low=0)
+        Exceeds(f"NHBSA has the highest {trace} in the first quarter of a makespan run",
+                mean(pool, lead("NHBSA", trace, EARLY), CARE))
         for trace in ("share", "utility")
     ]  # fmt: skip
 
@@ -68,7 +49,6 @@ CLAIMS = [
           [beats(CARE, PLAIN, BOTH.on(objective), EXCESS if objective == IDLE else RPD)
            for objective in SCALAR]),
     Claim("C09", "For makespan, CARE/WT ranks above each of its experts.", "care",
-          [leads(CARE, FOUR.on(MAKESPAN), RANK)],
           [leads(CARE, FOUR.on(MAKESPAN), DENSE_RANK)]),
     Claim("C10", "Of CARE/WT and its experts, ROSE/WT comes nearest the best makespan.", "care",
           [leads("ROSE/WT", FOUR.on(MAKESPAN), RPD)]),
@@ -86,20 +66,21 @@ CLAIMS = [
           keeps_pace(EXAMPLE), keeps_pace(DUEL)),
     Claim("C14", "For flow time, CARE/WT heads its experts with a mean rank near 2, which wins alone "
           "would not show.", "care", [
-        leads(CARE, FOUR.on(FLOW), RANK),
+        leads(CARE, FOUR.on(FLOW), DENSE_RANK),
         Within("Its mean rank among the four", mean(FOUR.on(FLOW), DENSE_RANK, CARE), 1.5, 2.5),
         places(CARE, FOUR.on(FLOW), WINS, 2, 4),
     ]),
     Claim("C15", "For idle time, CARE/WT and ROSE/WT tie, and both always reach the field's best.", "care", [
         Within("Their idle times are equal",
-               mean(PILOT.on(IDLE), EXCESS, CARE) - mean(PILOT.on(IDLE), EXCESS, "ROSE/WT"), -1, 1),
-        *(Within(f"{name} reaches the best of the 17", mean(PILOT.on(IDLE), WINS, name), low=90)
+               mean(WITH_CARE.on(IDLE), EXCESS, CARE) - mean(WITH_CARE.on(IDLE), EXCESS, "ROSE/WT"), -1, 1),
+        *(Within(f"{name} reaches the best of the field", mean(WITH_CARE.on(IDLE), WINS, name), low=0.9)
           for name in (CARE, "ROSE/WT")),
     ]),
     Claim("C16", "An adaptive mixture does at least as well as its best expert.", "care care-ablations", [
-        Within(f"CARE/WT's deficit to the best expert on {words}",
-               mean(FOUR.on(objective), measure, CARE) - lowest(FOUR.on(objective), measure, *EXPERTS[1:]),
+        Within(f"CARE/WT's deficit to {expert} on {words}",
+               mean(FOUR.on(objective), measure, CARE) - mean(FOUR.on(objective), measure, expert),
                high=bound)
+        for expert in ("EHBSA/WT", "NHBSA/WT", "ROSE/WT")
         for objective, words, measure, bound in (
             (MAKESPAN, "makespan", RPD, 0.1), (FLOW, "flow time", RPD, 0.1), (IDLE, "idle time", EXCESS, 1),
         )
@@ -116,17 +97,18 @@ CLAIMS = [
         for context in ("objective", "instance", "stage")
     ]),
     Claim("C19", "Of 17 methods, RK-EDA is first for makespan and CARE/WT third.", "care",
-          [leads("RK-EDA", PILOT.on(MAKESPAN), RANK), places(CARE, PILOT.on(MAKESPAN), RANK, 2, 4)]),
+          [leads("RK-EDA", WITH_CARE.on(MAKESPAN), AVERAGE_RANK),
+           places(CARE, WITH_CARE.on(MAKESPAN), AVERAGE_RANK, 2, 4)]),
     Claim("C20", "Of 17 methods, NB-COIN/WT is first for flow time, RK-EDA second and CARE/WT third.",
           "care", [
-        leads("NB-COIN/WT", PILOT.on(FLOW), RANK),
-        beats("RK-EDA", CARE, PILOT.on(FLOW), RANK),
-        places(CARE, PILOT.on(FLOW), RANK, 2, 4),
+        leads("NB-COIN/WT", WITH_CARE.on(FLOW), AVERAGE_RANK),
+        beats("RK-EDA", CARE, WITH_CARE.on(FLOW), AVERAGE_RANK),
+        places(CARE, WITH_CARE.on(FLOW), AVERAGE_RANK, 2, 4),
     ]),
     Claim("C21", "Taken over all three objectives, CARE/WT is the most dependable method.", "care",
-          [leads(CARE, PILOT, RANK)], [beats(CARE, "NB-COIN/WT", PILOT, RANK)]),
+          [leads(CARE, WITH_CARE, AVERAGE_RANK)], [beats(CARE, "NB-COIN/WT", WITH_CARE, AVERAGE_RANK)]),
     Claim("H07", "Different parts of a front call for different representations.", "care-ablations", [
-        Within("On flow time + idle time, CARE/WT's position expert finds more of the low-flow-time half",
-               mean(Pool("followup", (CARE,), (f"{FLOW}+{IDLE}",)), POSITION_END, CARE), low=0),
+        Exceeds("On flow time + idle time, CARE/WT's position expert finds more of the low-flow-time half",
+                mean(ALONE.on(f"{FLOW}+{IDLE}"), POSITION_END, CARE)),
     ]),
 ]

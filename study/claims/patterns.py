@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from permeda.claims.measures import during
+from permeda.claims.evidence import Untested
+
+from .measures import during
 
 QUARTERS = [(start, start + 0.25) for start in (0, 0.25, 0.5, 0.75)]
 
@@ -38,6 +40,8 @@ def switching_gain(losses: pd.DataFrame, context: str, held_out: str = "instance
 
 def expert_per(context: str, runs: pd.DataFrame) -> pd.Series:
     """The utility gained by choosing CARE's expert for each objective, instance or stage."""
+    if context == "instance" and runs["seed"].nunique() < 2:
+        raise Untested("choosing for an instance needs a second seed to try the choice on")
     utilities = {
         (objective, instance, seed, stage): during(result.traces["utility"], quarter)
         for objective, instance, seed, result in runs[["objective", "instance", "seed", "result"]].to_numpy()
@@ -51,9 +55,7 @@ def expert_per(context: str, runs: pd.DataFrame) -> pd.Series:
 def likeness_to_size(runs: pd.DataFrame) -> pd.Series:
     """How much nearer an instance's scores are to those of others with as many machines than to the rest."""
     scores = runs.pivot_table("score", "instance", ["objective", "method"])
-    sizes = (
-        runs.groupby("instance")["problem"].first().map(lambda shop: shop.machines)[scores.index].to_numpy()
-    )
+    sizes = runs.groupby("instance")["machines"].first()[scores.index].to_numpy()
     values = scores.to_numpy()
     apart = pd.DataFrame(np.abs(values[:, None] - values).mean(axis=2), index=scores.index)
     alike = sizes[:, None] == sizes

@@ -1,32 +1,30 @@
 """Claims about the field of 16: who leads, and why COIN's variants should."""
 
-from operator import itemgetter
+from dataclasses import replace
 
-from permeda.analysis.protocols import PAIR, PARETO, SCALAR, TWELVE
-from permeda.claims import patterns
-from permeda.claims.checks import Exceeds, NoneLeadsAll, Within, beats, leads
-from permeda.claims.claim import Claim
-from permeda.claims.evidence import Pool, paired_front, variant
-from permeda.claims.measures import DIVERSITY, HV, HV_RANK, IGD, RANK, RPD, SPEED_RANK, Measure
-from permeda.claims.quantities import Quantity, derived, mean
-from permeda.claims.study.pools import FIELD, FLOW, FRONTS, IDLE, LARGE, MAKESPAN, SMALL, STRATA
+from permeda.claims import Claim, Exceeds, NoneLeadsAll, Pool, Within, beats, derived, leads, mean, variant
+from permeda.claims.measures import HV, IGD, RANK, RPD
+from permeda.claims.quantities import Quantity
+
+from . import patterns
+from .measures import DIVERSITY, FLOW_RANGE, HV_RANK, SPEED_RANK
+from .pools import FIELD, FLOW, FRONTS, IDLE, LARGE, MAKESPAN, PAIR, PARETO, SCALAR, SMALL
 
 COINS = ("COIN", "NB-COIN", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN")
 UNPUNISHED = tuple(variant(name, "without punishment", bad_share=0) for name in COINS)
-PUNISHMENT = Pool("thesis", (*COINS, *UNPUNISHED), (MAKESPAN, FLOW))
+PUNISHMENT = Pool("claims", (*COINS, *UNPUNISHED), (MAKESPAN, FLOW))
 PUNISHED_FRONTS = PUNISHMENT.on(*PAIR)
 WINNERS = {MAKESPAN: "RK-EDA", FLOW: "NB-COIN/WT", IDLE: "ROSE/WT"}
 FRONT_WINNERS = dict(zip(PARETO, ("RK-EDA", "RK-EDA", "HNE-COIN", "RK-EDA"), strict=True))
-CASE = paired_front("case", *TWELVE)
+CASE = Pool("case", "case", PAIR, instance="ta022")
 EDGES, POSITIONS = ("COIN", "EHBSA/WO"), ("NB-COIN", "NHBSA/WO")
 EDGES_WT, POSITIONS_WT = ("COIN/WT", "EHBSA/WT"), ("NB-COIN/WT", "NHBSA/WT")
-TRACKED = {name: variant(name, "(tracked)", track=True) for name in ("NB-COIN", "NB-COIN/WT")}
-TRACKS = paired_front("followup", *TRACKED.values())
-FLOW_RANGE = Measure("range of flow time (%)", itemgetter("value"), digits=1)
+TRACKED = {name: variant(name, "tracked", track=True) for name in ("NB-COIN", "NB-COIN/WT")}
+TRACKS = Pool("claims", list(TRACKED.values()), PAIR)
 
 
 def position_advantage(objective: str) -> Quantity:
-    pool = STRATA.on(objective)
+    pool = FIELD.on(objective)
     return mean(pool, RPD, *EDGES, *EDGES_WT) - mean(pool, RPD, *POSITIONS, *POSITIONS_WT)
 
 
@@ -60,33 +58,32 @@ RESULTS = [
           [leads(name, FRONTS.on(objective), IGD) for objective, name in FRONT_WINNERS.items()]),
     Claim("C05", "On ta022, SNE-COIN's front is the best of the twelve COIN and histogram methods.", "pareto",
           [leads("SNE-COIN", CASE, HV), leads("SNE-COIN", CASE, IGD)],
-          [beats("SNE-COIN", "RK-EDA", paired_front("case", *TWELVE, "RK-EDA"), HV)]),
+          [beats("SNE-COIN", "RK-EDA", replace(CASE, arms=("case", "RK-EDA")), HV)]),
     Claim("C22", "No one method is best on all three objectives.", "scalar", [
-        NoneLeadsAll("Every method is outranked on some objective", STRATA, RANK),
+        NoneLeadsAll("Every method fails to lead on some objective", FIELD, RANK),
     ]),
     Claim("C43", "Which methods converge fastest depends on the size of the shop.", "scalar", [
         Within("An instance ranks the methods more like others of its size than like the rest",
-               derived(STRATA, SPEED_RANK, patterns.likeness_to_size), low=0.1),
+               derived(FIELD, SPEED_RANK, patterns.likeness_to_size), low=0.1),
     ]),
 ]
 
 REPRESENTATIONS = [
     Claim("H01", "Models of adjacency suit makespan and idle time.", "scalar", [
         Exceeds(f"Edge models outrank position models on {words}, {template}",
-                mean(STRATA.on(objective), RANK, *positions), mean(STRATA.on(objective), RANK, *edges))
+                mean(FIELD.on(objective), RANK, *positions), mean(FIELD.on(objective), RANK, *edges))
         for objective, words in ((MAKESPAN, "makespan"), (IDLE, "idle time"))
         for template, edges, positions in (
             ("without templates", EDGES, POSITIONS), ("with templates", EDGES_WT, POSITIONS_WT),
         )
     ]),
     Claim("H02", "It pays to learn the first job, and the more machines, the more it pays.", "scalar coin", [
-        beats("SNE-COIN", "COIN", STRATA, RANK),
-        Exceeds("Its gain on makespan and flow time is larger in the last stratum than in the first",
+        beats("SNE-COIN", "COIN", FIELD, RANK),
+        Exceeds("Its gain on makespan and flow time is larger on twenty machines than on five",
                 first_job_gain(LARGE), first_job_gain(SMALL)),
     ]),
     Claim("H03", "Models of position suit flow time.", "scalar",
-          [Within("The four position models beat their edge twins on flow time",
-                  position_advantage(FLOW), low=0)],
+          [Exceeds("The four position models beat their edge twins on flow time", position_advantage(FLOW))],
           [Exceeds("They do so by more than on makespan",
                    position_advantage(FLOW), position_advantage(MAKESPAN))]),
     Claim("H04", "A template sharpens the search on one objective, at a cost to the front on several.",

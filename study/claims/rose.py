@@ -1,18 +1,18 @@
 """Claims about ROSE and its variants. A stated place other than first is allowed one either way."""
 
+from dataclasses import replace
 from itertools import pairwise
 
-from permeda.analysis.protocols import PARETO, SCALAR, SIXTEEN
-from permeda.claims.checks import Exceeds, beats, leads, places
-from permeda.claims.claim import Claim
-from permeda.claims.evidence import Pool, variant
-from permeda.claims.measures import DISTANCE, EXCESS, HALFWAY_RANK, HV, RANK, RPD, WINS
-from permeda.claims.quantities import Quantity, mean
-from permeda.claims.study.pools import FLOW, IDLE, LARGE, MAKESPAN, MEDIUM, SMALL, STRATA, WIDE
+from permeda.claims import Claim, Exceeds, Pool, beats, leads, mean, places, variant
+from permeda.claims.measures import DISTANCE, EXCESS, HV, RANK, RPD, WINS
+from permeda.claims.quantities import Quantity
+
+from .measures import HALFWAY_RANK
+from .pools import FIELD, FLOW, IDLE, LARGE, MAKESPAN, MEDIUM, PARETO, SCALAR, SMALL, WIDE
 
 ROSE, SR, SH = WITH = "ROSE/WT", "SR-ROSE/WT", "SH-ROSE/WT"
 WITHOUT = "ROSE/WO", "SR-ROSE/WO", "SH-ROSE/WO"
-SHORT, LONG = (Pool("long", SIXTEEN, (IDLE,), budget) for budget in (1, 4))
+SHORT, LONG = LARGE.on(IDLE), replace(LARGE.on(IDLE), budget=4)
 FRONT_WINNERS = dict(zip(PARETO, ("RK-EDA", "RK-EDA", "SNE-COIN", "RK-EDA"), strict=True))
 UNRELATED = variant(ROSE, "without its relational term", relation_power=0)
 
@@ -24,7 +24,7 @@ def idle_rank(pool: Pool) -> Quantity:
 def histogram_deficit(budget: int = 1, **settings: float) -> Quantity:
     """How far SH-ROSE/WT trails ROSE/WT on makespan, with both under the same settings."""
     sh, rose = (variant(name, "", budget, **settings) for name in (SH, ROSE))
-    pool = Pool("followup", (sh, rose), (MAKESPAN,))
+    pool = Pool("claims", (sh, rose), (MAKESPAN,))
     return mean(pool, RPD, sh) - mean(pool, RPD, rose)
 
 
@@ -41,16 +41,16 @@ CLAIMS = [
     Claim("C40", "On twenty machines, ROSE/WT is eleventh for idle time and sixth for makespan.", "rose",
           [places(ROSE, LARGE.on(IDLE), RPD, 10, 12), places(ROSE, LARGE.on(MAKESPAN), RPD, 5, 7)]),
     Claim("C41", "ROSE/WT slips on twenty machines only because the runs are too short.", "rose-ablations",
-          [Exceeds("Its idle-time rank improves when all 16 methods run four times as long",
+          [Exceeds("Its idle-time rank improves when the whole field runs four times as long",
                    idle_rank(SHORT), idle_rank(LONG))],
           [Exceeds("It improves by the midpoint of those runs",
                    idle_rank(SHORT), mean(LONG, HALFWAY_RANK, ROSE))]),
     Claim("C42", "ROSE/WT is second for idle time overall, but sinks as machines are added.", "rose", [
-        places(ROSE, STRATA.on(IDLE), RPD, 1, 3),
-        Exceeds("Its idle-time rank is worse in the second stratum than in the first",
+        places(ROSE, FIELD.on(IDLE), RPD, 1, 3),
+        Exceeds("Its idle-time rank is worse on ten machines than on five",
                 idle_rank(MEDIUM), idle_rank(SMALL)),
-        Exceeds("It is worse again in the third", idle_rank(LARGE), idle_rank(MEDIUM)),
-    ], [places(ROSE, STRATA.on(IDLE), RANK, 1, 3)]),
+        Exceeds("It is worse again on twenty", idle_rank(LARGE), idle_rank(MEDIUM)),
+    ], [places(ROSE, FIELD.on(IDLE), RANK, 1, 3)]),
     Claim("C44", "A template helps each ROSE, and matters more than which ROSE it is.",
           "rose rose-ablations", [
         *(beats(templated, plain, WIDE, RANK) for templated, plain in zip(WITH, WITHOUT, strict=True)),
@@ -80,15 +80,15 @@ CLAIMS = [
         places(ROSE, WIDE.on(MAKESPAN), RPD, 5, 7),
     ]),
     Claim("C50", "How well ROSE/WT does on idle time depends on the instances.", "rose",
-          [Exceeds("Its idle-time rank is worse in the last stratum than in the first, on the same seeds",
+          [Exceeds("Its idle-time rank is worse on twenty machines than on five, on the same seeds",
                    idle_rank(LARGE), idle_rank(SMALL))],
           [places(ROSE, SMALL.on(IDLE), RANK, 1, 2), places(ROSE, LARGE.on(IDLE), RANK, 9, 16)]),
     Claim("C51", "Idle time is ROSE/WT's best objective, because relative order captures what edges cannot.",
           "rose rose-ablations", [
         *(Exceeds(f"It ranks better on idle time than on {words}",
-                  mean(STRATA.on(objective), RANK, ROSE), idle_rank(STRATA))
+                  mean(FIELD.on(objective), RANK, ROSE), idle_rank(FIELD))
           for objective, words in ((MAKESPAN, "makespan"), (FLOW, "flow time"))),
-        *(beats(ROSE, rival, STRATA.on(IDLE), RANK) for rival in ("EHBSA/WT", "COIN/WT")),
-        beats(ROSE, UNRELATED, Pool("followup", (ROSE, UNRELATED), (IDLE,)), EXCESS),
+        *(beats(ROSE, rival, FIELD.on(IDLE), RANK) for rival in ("EHBSA/WT", "COIN/WT")),
+        beats(ROSE, UNRELATED, Pool("claims", (ROSE, UNRELATED), (IDLE,)), EXCESS),
     ]),
 ]
