@@ -19,7 +19,7 @@ def badge(verdict: str) -> str:
 
 def tally(judgements: Iterable[Judgement | Ruling]) -> str:
     """`3 hold, 1 fails and 2 are undecided`."""
-    verdicts = [each.verdict for each in judgements]
+    verdicts: list[str] = [each.verdict for each in judgements]
     verbs = {"holds": ("holds", "hold"), "fails": ("fails", "fail")}
     verbs |= {word: (f"is {word}", f"are {word}") for word in ("undecided", "untested")}
     counts = {verdict: verdicts.count(verdict) for verdict in verbs}
