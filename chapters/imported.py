@@ -72,6 +72,7 @@ def side_by_side(rows, ax):
     ax.hlines(places, rows["ours"], rows["imported"], "grey", linewidth=0.8)
     ax.plot(rows["ours"], places, "o", label="Ours")
     ax.plot(rows["imported"], places, "x", label="Imported")
+    ax.locator_params(axis="x", nbins=4)
     ax.set_yticks(places, map(plot_text, rows["label"]))
     ax.set(ylim=(len(rows) - 0.4, -0.6), xlabel=ablation.unit(rows["metric"].iloc[0]))
 
@@ -84,8 +85,11 @@ if len(ours):
         "Mean scores of both implementations, each method on the instances imported for it.",
         alt="For each objective and method, our mean score joined to that of the imported runs.",
     )
+    forests = plots.panels(tests, plots.forest, height=height, label="label")
+    for ax in forests.axes:
+        ax.locator_params(axis="x", nbins=4)
     chapter.figure(
-        plots.panels(tests, plots.forest, height=height, label="label"),
+        forests,
         "imported-differences",
         "Imported less ours, with the table's intervals. The grey band is the margin, and a filled marker "
         "means that the two differ.",

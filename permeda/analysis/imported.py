@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import moocore
 import numpy as np
@@ -42,7 +42,7 @@ SHAPE = (
     "point, with a column for each objective in place of value."
 )
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_runs(source: Source | Iterable[Source]) -> pd.DataFrame:

@@ -81,8 +81,12 @@ def imported_runs(study: Study | None = None) -> pd.DataFrame:
     """The runs that study.yml imports. Those that state no population or generations take the study's."""
     study = study or Study.find()
     stamps = tuple(file.stat().st_mtime_ns for file in study.imported if file.exists())
+    return _with_budget(_read_once(study, stamps), study)
+
+
+def _with_budget(runs: pd.DataFrame, study: Study) -> pd.DataFrame:
     budget = {"population": study.population, "generations": study.generations}
-    return _read_once(study, stamps).fillna(budget).astype(dict.fromkeys(budget, int))
+    return runs.fillna(budget).astype(dict.fromkeys(budget, int))
 
 
 @lru_cache(maxsize=1)
@@ -155,6 +159,7 @@ class Replication:
 def replicate(table: str, runs: pd.DataFrame, suffix: str = "", study: Study | None = None) -> Replication:
     """Compute one of the study's tables from all of `runs`. Give a repeat or a variant a `suffix`."""
     study = study or Study.find()
+    runs = runs if "result" in runs else _with_budget(read_runs(runs), study)
     plan = protocol(table, study)
     spelling = study.module("tables").SPELLING | plan.spelling
     own = runs[runs["method"].isin(plan.methods)]

@@ -47,7 +47,9 @@ def settings(runs: pd.DataFrame) -> str:
 def key(summary: pd.DataFrame) -> str:
     """The end of a caption."""
     intervals = " Brackets hold 95% intervals over seeds." if summary["low"].notna().any() else ""
-    imported = " Imported columns are computed alike, from the imported runs alone." * ("imported" in summary)
+    imported = " Imported columns are from the imported runs alone, with their own seeds." * (
+        "imported" in summary
+    )
     return (
         intervals
         + imported

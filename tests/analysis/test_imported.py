@@ -174,6 +174,12 @@ def test_imported_runs_reach_the_tables_that_they_cover(tmp_path, grid):
         )
 
 
+def test_a_plain_frame_gives_the_same_table(grid):
+    runs = grid("care-experts-summary", seeds=(1, 2))
+    plain = study.replicate("care-experts-summary", runs[[*RUN, "value"]])
+    assert plain.matches and plain.summary.equals(study.replicate("care-experts-summary", runs).summary)
+
+
 def test_a_table_that_needs_traces_has_no_imported_column(tmp_path, grid):
     runs = grid("care-allocation")
     ours = study.replicate("care-allocation", runs, study=importing(tmp_path, runs[[*RUN, "value"]]))
