@@ -86,15 +86,16 @@ if len(strata):
 unseen = agreements.query("table in @fair")
 if len(unseen):
     correlation = agreement.extent(unseen["correlation"])
+    instances = prose.names(protocols[table].instances for table in unseen["table"].unique())
     chapter.macro("fairCorrelation", correlation)
     chapter.finding(
         "headline",
-        f"On instances that no setting was fitted on, our rankings of the methods by RPD correlate with the "
-        f"study's at {correlation}, and {agreement.tally(unseen['same_leader'])} have the same leader.",
+        f"On {instances}, which no setting was fitted on, our rankings of the methods by RPD correlate with "
+        f"the study's at {correlation}, and {agreement.tally(unseen['same_leader'])} have the same leader.",
     )
 else:
     chapter.finding(
-        "headline", "This build does not follow the study's protocol on ta011-030, so it makes no fair test."
+        "headline", "No table of this build follows the protocol on ta011-030, so it makes no fair test."
     )
 
 # %%
@@ -198,11 +199,11 @@ unstated = [  # who, what, the settings that hold it, and its source
     ("COIN family", "The form of the reward and punishment update", "", "P"),
     ("COIN family", "The good and bad shares (published: 0.25 each)", "good_share bad_share", "F"),
     ("COIN family", "The step (published: 0.05) and the floor", "learning_rate floor", "F"),
-    ("COIN", "Whether the closing edge is counted", "closing_edge", "L"),
+    ("COIN family", "Whether the closing edge is counted", "closing_edge", "L"),
     ("HNE-COIN", "Percent kept of a fresh draft; the study describes a parent", "least_kept most_kept", "L"),
     ("CNE-COIN", "A coin picks the model at each step; the study describes a chain", "evidence", "L"),
-    ("histogram family", "The bias", "bias", "P"),
-    ("histogram family", "The closing edge, and the order of filling", "closing_edge fill_order", "L"),
+    ("Histogram family", "The bias", "bias", "P"),
+    ("Histogram family", "The closing edge, and the order of filling", "closing_edge fill_order", "L"),
     ("ROSE family", "The exponents and the longest window", "position_power relation_power window", "L"),
     ("ROSE family", "A template's kept jobs start the window, in random order", "", "F"),
     ("RK-EDA", "The share selected and the least deviation", "selection_share least_deviation", "F"),

@@ -106,4 +106,4 @@ def _among(methods: Iterable[permeda.Method], who: str) -> list[permeda.Method]:
     def names(method: permeda.Method) -> list[str]:
         return [method.name, f"{method.family} family", "Templates" if method.template else "", "All"]
 
-    return [method for method in methods if who in names(method)]
+    return [method for method in methods if who.lower() in map(str.lower, names(method))]
