@@ -1,69 +1,45 @@
 # %% [markdown]
 # # What does CARE's controller add?
 #
-# CARE divides a population among three experts, and moves the shares towards whichever has lately done best.
-# The study's pilot ({doc}`care`) has one seed, five instances and no control, so it cannot say whether that
-# controller matters. This chapter runs the missing controls. The headings give their numbers among the
-# study's 18 planned experiments.
+# CARE divides a population among three experts, and its controller moves the shares towards whichever has
+# lately done best. The study's pilot ({doc}`care`) has one seed, five instances and no control, so it cannot
+# say whether that controller matters. This chapter runs the missing controls. The headings give their numbers
+# among the study's 18 planned experiments.
 #
-# Each comparison is an arm minus its baseline on the same instances and seeds. Seeds are averaged within an
-# instance, and the instances are the sample. Anything learned or tuned beforehand uses generated instances
-# and seeds that appear in no test.
+# Each comparison is a changed method (an *arm*) minus its baseline, on the same instances and seeds. RPD is
+# the percentage above the best value found. Whatever is learned or tuned beforehand uses the tuning grid.
 
 # %% tags=["parameters"]
+grid = "follow-up"
+tuning_grid = "tuning"
+steadiness_grid = "steadiness"
 objectives = ["makespan", "flow_time"]
-instances = "ta001-030"
-seeds = "42,2026"
-population = 100
-generations = 400
-settings = {}
-tuning_machines = [5, 10, 20]
-tuning_streams = "9001-9002"
+objective_sets = "pareto"
 least_shares = [0.02, 0.1, 0.25]
 temperatures = [0.05, 0.25, 1]
-steadiness_instances = "ta001-010"
-steadiness_seeds = "42,2026-2034"
-objective_sets = [
-    "makespan+flow_time", "makespan+idle_time", "flow_time+idle_time", "makespan+flow_time+idle_time",
-]  # fmt: skip
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
 from itertools import product
 
-import pandas as pd
-
 import permeda
 from permeda import analysis
-from permeda.analysis import ablation, study
+from permeda.analysis import ablation
 from permeda.report import Chapter, plots, prose
-from permeda.report.ablation import mean_change, sentence, show, tally
+from permeda.report.ablation import sentence, show
+from permeda.report.variants import ablate
 
-budget = {"population": population, "generations": generations}
-chapter = Chapter(
-    "care-ablations", objectives=objectives, instances=instances, seeds=seeds, **budget, settings=settings,
-    tuning_machines=tuning_machines, tuning_streams=tuning_streams, steadiness_instances=steadiness_instances,
-    steadiness_seeds=steadiness_seeds,
-)  # fmt: skip
-care_wt, care_wo, *experts = study.configure(
-    ["CARE/WT", "CARE/WO", "EHBSA/WT", "NHBSA/WT", "ROSE/WT"], settings
-)
-cares, shops = [care_wt, care_wo], ablation.tuning_shops(tuning_machines)
-
-
-def ablate(changes):
-    arms, pairs = ablation.arms(cares, changes)
-    scores = ablation.score(chapter.runs(arms, instances, objectives, seeds, **budget))
-    return scores, ablation.contrasts(scores, pairs)
-
+chapter = Chapter()
+study = chapter.study
 
 # %% [markdown]
 # ## Isolated or shared learning (P04, P05)
 #
-# In the study's CARE each expert learns only from its own offspring. That isolated form is the baseline
-# throughout. Under shared learning, all three learn from the best of the whole population.
+# In the study's CARE each expert learns only from its own offspring. Under shared learning, all three learn
+# from the best of the whole population.
 
 # %%
-_, shared = ablate({"shared": {"learning": "shared"}})
+_, shared = ablate(chapter, "cares", {"shared": {"learning": "shared"}}, grid, objectives)
 show(chapter, shared, "care-ablations-learning", "Shared learning against isolated learning.", plot=False)
 chapter.finding("P05", sentence(shared, "Against isolated learning, shared learning"))
 
@@ -75,26 +51,22 @@ chapter.finding("P05", sentence(shared, "Against isolated learning, shared learn
 # averaged over the last tenth of a run.
 
 # %%
-learned = chapter.runs(cares, shops, objectives, tuning_streams, **budget)
-late = analysis.traces(learned, "share").query(f"generation > {0.9 * generations}")
+learned = analysis.traces(chapter.runs("cares", tuning_grid, objectives), "share")
+late = learned[learned["generation"] > 0.9 * study.generations]
 ratios = (100 * late.pivot_table("value", ["objective", "method"], "generator", sort=False)).round()
 chapter.table(ratios, "care-ablations-ratios", "The frozen shares, in percent of the population.")
 
-
-def against_fixed(objective):
-    arms, pairs = [], {}
-    for care in cares:
-        frozen = tuple(ratios.loc[objective, care.name])
-        more, paired = ablation.arms([care], {"thirds": {"shares": "1:1:1"}, "frozen": {"shares": frozen}})
-        arms, pairs = arms + more, pairs | paired
-    return ablation.contrasts(
-        ablation.score(chapter.runs(arms, instances, [objective], seeds, **budget)), pairs
-    )
-
-
-fixed = ablation.one_family(*map(against_fixed, objectives))
+# %%
+fixed = []
+for (objective, care), ratio in ratios.iterrows():
+    changes = {"thirds": {"shares": "1:1:1"}, "frozen": {"shares": tuple(ratio)}}
+    _, tests = ablate(chapter, [care], changes, grid, [objective])
+    fixed.append(tests)
+fixed = ablation.one_family(*fixed)
 show(chapter, fixed, "care-ablations-fixed", "Fixed shares against the adaptive controller.")
-chapter.finding("P06", sentence(fixed, "Against the controller, a fixed ratio"))
+thirds, frozen = (fixed[fixed["arm"] == arm] for arm in changes)
+chapter.finding("headline", sentence(thirds, "Against CARE's controller, giving each expert a fixed third"))
+chapter.finding("P06", sentence(frozen, "Against the controller, its own final ratio, frozen,"))
 
 # %% [markdown]
 # ## Other kinds of credit (P07)
@@ -105,29 +77,21 @@ chapter.finding("P06", sentence(fixed, "Against the controller, a fixed ratio"))
 # parents. *Hybrid* is the mean of all three.
 
 # %%
-CREDITS = ["improvement", "novelty", "hybrid"]
-credited, credit = ablate({name: {"credit": name} for name in CREDITS})
-show(chapter, credit, "care-ablations-credit", "Each kind of credit against credit by rank.")
-chapter.finding("P07", sentence(credit, "Against credit by rank, another kind"))
+changes = {kind: {"credit": kind} for kind in ("improvement", "novelty", "hybrid")}
+credited, credit = ablate(chapter, "cares", changes, grid, objectives)
+show(chapter, credit, "care-ablations-credit", "Each kind of credit against CARE's own.")
+chapter.finding("P07", sentence(credit, "Against CARE's own credit, another kind"))
 
 # %% [markdown]
 # The shares show what each kind of credit does to the allocation.
 
 # %%
 shares = analysis.traces(analysis.select(credited, objective=objectives[0]), "share")
-figure, axes = plots.subplots(2, 4, height=3.6, sharex=True, sharey=True)
-for row, care in zip(axes, cares, strict=True):
-    for ax, name in zip(row, ["", *CREDITS], strict=True):
-        plots.convergence(analysis.select(shares, method=f"{care.name}, {name}" if name else care.name), ax)
-        ax.set(title=f"{care.name}, {name or care.settings['credit']}", ylabel="Share", ylim=(0, 0.85))
-        ax.title.set_size(8)
-        ax.label_outer()
-plots.legend(figure)
 chapter.figure(
-    figure,
+    plots.panels(shares, plots.convergence, by="method", columns=4, height=1.7),
     "care-ablations-shares",
     f"Each expert's mean share of the population on {prose.objective(objectives[0])}, by kind of credit.",
-    alt="Three experts' shares against generation, for two CARE variants and four kinds of credit.",
+    alt="Three experts' shares against generation, for each CARE variant and kind of credit.",
 )
 
 # %% [markdown]
@@ -135,101 +99,78 @@ chapter.figure(
 #
 # The study expects CARE/WO to need better quotas before it can be judged. Two settings shape them: the floor
 # under each share, and the temperature that turns credit into shares. The pair with the least mean RPD on
-# the tuning instances goes forward to the benchmark.
+# the tuning instances goes forward to the test.
 
 # %%
-grid = {
+care = study.method("CARE/WO")
+trials = {
     f"floor {floor}, temperature {heat}": {"least_share": floor, "temperature": heat}
     for floor, heat in product(least_shares, temperatures)
 }
-trials = [permeda.method(care_wo, label, **change) for label, change in grid.items()]
-tuning = analysis.scalar_scores(chapter.runs(trials, shops, objectives, tuning_streams, **budget))
-trial_means = tuning.groupby("method", sort=False)["rpd"].mean()
-chosen = trial_means.idxmin()
-chapter.table(
-    pd.DataFrame(
-        trial_means.to_numpy().reshape(len(least_shares), -1),
-        index=pd.Index(map(str, least_shares), name="floor"),
-        columns=[f"Temperature {heat}" for heat in temperatures],
-    ),
-    "care-ablations-tuning",
-    "CARE/WO's mean RPD (%) on the tuning instances, over the objectives.",
-)
-tuned = permeda.method(care_wo, "CARE/WO, tuned", **grid[chosen])
-rerun = ablation.score(chapter.runs([tuned, *cares], instances, objectives, seeds, **budget))
-retest = ablation.contrasts(rerun, {f"Tuned vs {care.name}": (tuned.name, care.name) for care in cares[::-1]})
-show(chapter, retest, "care-ablations-tuned", "Tuned CARE/WO against both untuned variants.", plot=False)
+arms = [permeda.method(care, label, **change) for label, change in trials.items()]
+tuning = analysis.score(chapter.runs(arms, tuning_grid, objectives))
+means = tuning.groupby("method", sort=False)[["rpd"]].mean().rename_axis("setting")
+chapter.table(means, "care-ablations-tuning", "CARE/WO on the tuning instances.", best={"rpd": "min"})
+
+# %%
+chosen = means["rpd"].idxmin()
+tuned = permeda.method(care, "CARE/WO, tuned", arm="tuned", **trials[chosen])
+scores = analysis.score(chapter.runs([tuned, "cares"], grid, objectives))
+retest = analysis.compare(scores, pairs={name: (tuned.name, name) for name in study.names("cares")})
+show(chapter, retest, "care-ablations-tuned", "Tuned CARE/WO against each untuned variant.", plot=False)
 chapter.finding(
     "P02",
-    f"""Tuning picks {chosen}. Against its untuned self, CARE/WO is then
-    {tally(retest[retest["b"] == care_wo.name])}. Against CARE/WT it is
-    {tally(retest[retest["b"] == care_wt.name])}.""",
+    f"""Tuning picks {chosen}.
+    {sentence(retest[retest["b"] == "CARE/WO"], "Against its untuned self, CARE/WO")}
+    {sentence(retest[retest["b"] == "CARE/WT"], "Against CARE/WT, it")}""",
 )
 
 # %% [markdown]
 # ## Is CARE steadier than ROSE alone? (P03)
 #
 # A portfolio might be worth having even if its mean were no better, provided that it varied less. Steadiness
-# is the standard deviation of RPD between seeds, on each instance.
+# is the standard deviation of RPD between seeds, on each instance, so it needs at least two seeds.
 
 # %%
 analysis.define_metric("deviation", "Deviation of RPD", better="lower")
-duel = {"CARE/WT vs ROSE/WT": (care_wt.name, experts[-1].name)}
-repeats = analysis.scalar_scores(
-    chapter.runs([care_wt, experts[-1]], steadiness_instances, objectives, steadiness_seeds, **budget)
-)
-tests = [ablation.contrasts(repeats, duel)]
+repeats = analysis.score(chapter.runs(["CARE/WT", "ROSE/WT"], steadiness_grid, objectives))
+steady = analysis.compare(repeats, "rpd", against="ROSE/WT")
 if repeats["seed"].nunique() > 1:
     deviations = repeats.groupby(["objective", "instance", "method"], sort=False)["rpd"].std()
-    tests.append(ablation.contrasts(deviations.reset_index(name="deviation"), duel, metric="deviation"))
-steady = ablation.one_family(*tests)
-show(
-    chapter,
-    steady,
-    "care-ablations-steadiness",
-    "CARE/WT against ROSE/WT, in mean and in spread.",
-    plot=False,
-)
-spread = steady[steady["metric"] == "deviation"]
+    margin = steady["margin"].iloc[0]  # a deviation is in RPD points too
+    deviations = deviations.reset_index(name="deviation")
+    spread = analysis.compare(deviations, "deviation", against="ROSE/WT", margin=margin)
+    steady = ablation.one_family(steady, spread)
+show(chapter, steady, "care-ablations-steadiness", "CARE/WT against ROSE/WT.", plot=False)
+subjects = {"rpd": "Against ROSE/WT, the mean of CARE/WT", "deviation": "Its steadiness"}
 chapter.finding(
-    "P03",
-    f"Against ROSE/WT, the mean of CARE/WT is {tally(steady.drop(spread.index))}. "
-    + (f"Its steadiness is {tally(spread)}." if len(spread) else "One seed cannot show steadiness."),
+    "P03", " ".join(sentence(rows, subjects[name]) for name, rows in steady.groupby("metric", sort=False))
 )
 
 # %% [markdown]
 # ## CARE on several objectives (P08)
 #
 # On several objectives the controller ranks offspring by Pareto depth and crowding, and is otherwise
-# unchanged. CARE/WT meets each of its experts run alone, all under the library's survival rule.
+# unchanged. CARE/WT meets each of its experts run alone, without the survival rule inferred from the study.
 
 # %%
-fronts = analysis.pareto_scores(chapter.runs([care_wt, *experts], instances, objective_sets, seeds, **budget))
-pairs = {f"vs {expert.name}": (care_wt.name, expert.name) for expert in experts}
-volume, distance = (ablation.contrasts(fronts, pairs, metric=metric) for metric in ("hv", "igd_plus"))
+fronts = analysis.score(chapter.runs("experts", grid, objective_sets))
+pairs = {name: ("CARE/WT", name) for name in study.names("experts") if name != "CARE/WT"}
+volume, distance = analysis.compare(fronts, "hv", pairs), analysis.compare(fronts, "igd_plus", pairs)
 show(chapter, volume, "care-ablations-hypervolume", "CARE/WT against each expert, by hypervolume.")
 show(chapter, distance, "care-ablations-igd", "The same comparisons by IGD+.", plot=False)
-ahead = (volume["outcome"] == "better").groupby(volume["objective"]).all().sum()
 chapter.finding(
     "P08",
-    f"""Against its experts, CARE/WT's hypervolume is {tally(volume)}. Its IGD+ is
-    {tally(distance)}. It
-    beats all three by hypervolume on {ahead} of {prose.count(len(objective_sets), "objective set")}.""",
+    "\n\n".join(
+        sentence(rows, f"Against {prose.text(expert)} alone, CARE/WT's hypervolume")
+        for expert, rows in volume.groupby("b", sort=False)
+    ),
 )
 
 # %% [markdown]
-# ## What this supports
-
-# %%
-thirds = fixed["label"].str.endswith("thirds")
-chapter.finding(
-    "headline",
-    f"""Against CARE's controller, equal thirds average {mean_change(fixed[thirds])} and its learned ratio,
-    frozen, {mean_change(fixed[~thirds])} (lower is better); {(fixed["winner"] != "").sum()} of
-    {len(fixed)} comparisons reach significance.""",
-)
-
-# %% [markdown]
-# Seeds are few here, and an undecided comparison is not evidence of no effect: its interval shows how large
-# an effect could remain. The frozen ratio is one for all instances, and a ratio learned on each instance
-# might do better. The tuning grid is coarse. {doc}`care-plus` asks what a different design can achieve.
+# ## Limits
+#
+# An undecided comparison is not evidence of no effect: its interval shows how large an effect could remain.
+# The frozen ratio and the tuned quotas are one choice for all instances, made on others, and a choice for
+# each instance might do better. The study's own statements about CARE are judged in {doc}`claims`, and
+# {doc}`care-plus` asks what a different design can achieve.

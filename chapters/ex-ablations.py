@@ -7,121 +7,93 @@
 # planned to settle those points. The headings give their numbers among its 18 planned experiments.
 #
 # A quota reads makespan : flow time : Pareto. The study's measure is the mean distance from an archive to the
-# pooled front, which a small archive can win. So every test is also made on hypervolume, which rewards
-# coverage. Seeds are averaged within an instance, and the instances are the sample.
+# pooled front, which a small archive can win. So every comparison is also made on hypervolume, which rewards
+# coverage, and the sentences report that.
 
 # %% tags=["parameters"]
-objective = "makespan+flow_time"
-instances = "ta001-030"
-seeds = "42,2026"
-population = 100
-generations = 400
-settings = {}
-quota_methods = ["NB-COIN", "NB-COIN/WT"]
-quota_instances = "ta001-010"
-quota_seeds = "42,2026-2034"
-template_methods = ["NB-COIN/WT", "NHBSA/WT"]
-quotas = ["10:10:80", "20:20:60"]
+grid = "follow-up"
+# Each field is a model with no specialists, followed by its quotas.
+plain_field = "ex-ratio"
+template_field = "ex-nb-wt"
+histogram_field = "ex-nhbsa-wt"
+seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
-import permeda
 from permeda import analysis
-from permeda.analysis import ablation, study
+from permeda.analysis import ablation
 from permeda.report import Chapter, prose
-from permeda.report.ablation import show, tally
+from permeda.report.ablation import sentence, show
 
-chapter = Chapter(
-    "ex-ablations", instances=instances, seeds=seeds, population=population, generations=generations,
-    settings=settings, quotas=quotas, quota_instances=quota_instances, quota_seeds=quota_seeds,
-)  # fmt: skip
+chapter = Chapter()
+study = chapter.study
 
 
-def extended(model, even=True):
-    """The model's EX forms. The study's even quota differs by one place with a template."""
-    evens = ["33:33:34" if "/WT" in model.upper() else "34:33:33"] if even else []
-    return [f"EX-{permeda.method(model).name} {quota}" for quota in [*quotas, *evens]]
+def quota_pairs(*fields):
+    """Each quota with the same model without specialists."""
+    return {name: (name, names[0]) for names in map(study.names, fields) for name in names[1:]}
 
 
-def family(models):
-    """Each model alone and in its EX forms, and the pairs of EX form and model."""
-    pairs = {name: (name, f"MO {permeda.method(model).name}") for model in models for name in extended(model)}
-    return list(dict.fromkeys(name for pair in pairs.values() for name in pair[::-1])), pairs
-
-
-names, _ = family([*quota_methods, *template_methods])
-methods = dict(zip(names, study.configure(names, settings), strict=True))
-
-
-def scored(arms, instances, seeds, generations):
-    runs = chapter.runs(arms, instances, [objective], seeds, population, generations)
+def score(runs):
     return analysis.block_scores(analysis.pareto_scores(runs))
 
 
 def compare(scores, pairs):
-    return ablation.one_family(*(ablation.contrasts(scores, pairs, metric=m) for m in ("hv", "convergence")))
-
-
-def both(tests, subject):
-    volume, distance = (tally(tests[tests["metric"] == metric]) for metric in ("hv", "convergence"))
-    return f"{subject} is, by hypervolume, {volume}. By distance to the front it is {distance}." + "".join(
-        f" Hypervolume is {outcome} for {prose.names(labels.str.partition(', ')[0])}."
-        for outcome, labels in tests.query("metric == 'hv' and winner != ''").groupby("outcome")["a"]
-    )
+    """The comparisons on both measures, and those on hypervolume alone."""
+    tests = ablation.one_family(*(analysis.compare(scores, name, pairs) for name in ("hv", "convergence")))
+    return tests, tests[tests["metric"] == "hv"]
 
 
 # %% [markdown]
 # ## The quotas on paired seeds (P10)
 #
-# The study's quota tables for NB-COIN are repeated at its longer budget and under its inferred survival rule,
-# with more seeds and instances. All methods share one reference, so values can now be compared across the two
-# tables.
+# The study's quota tables for NB-COIN are repeated on more instances, at its doubled budget and under the
+# survival rule inferred from it. All methods share the same seeds and one reference front, so values can now
+# be compared across its two tables.
 
 # %%
-names, pairs = family(quota_methods)
-studied = [permeda.method(methods[name], **study.reading(name)) for name in names]
-repeated = scored(studied, quota_instances, quota_seeds, 2 * generations)
+repeated = score(chapter.runs([plain_field, template_field], grid, "pair", as_studied=True, budget=2))
 summary = analysis.summarise(repeated, ["hv", "convergence", "archive"])
 chapter.table(summary, "ex-ablations-quota-means", "The quotas against one common reference.")
-confirmed = compare(repeated, pairs)
-show(chapter, confirmed, "ex-ablations-quotas", "Each quota against the same model with no specialists.")
-chapter.finding(
-    "P10",
-    f"By mean hypervolume, {prose.leads(summary, 'hv')}. "
-    + both(confirmed, "Against no specialists, a quota"),
-)
+
+# %%
+quotas, volume = compare(repeated, quota_pairs(plain_field, template_field))
+show(chapter, quotas, "ex-ablations-quotas", "Each quota against the same model with no specialists.")
+chapter.finding("P10", f"By mean hypervolume, {prose.leads(summary, 'hv')}.")
+subject = "At the study's doubled budget and under its inferred survival rule, adding EX specialists"
+chapter.finding("headline", sentence(volume, subject))
 
 # %% [markdown]
 # ## Quota crossed with replacement policy (P11)
 #
 # Without a template, every child enters the population and all three models see all of it. With one, a child
-# must beat its own parent and each model sees only its own block. The two arms undo those differences in
+# must beat its own parent and each model sees only its own block. Two changes undo those differences in
 # turn: *shared* lets every model learn from the whole population, and *unpaired* also lets every child
-# replace its parent. From here on, runs use the library's survival rule, dominance, and archive all
-# offspring.
+# replace its parent. From here on, runs have the usual budget and the library's survival rule: by default a
+# child must dominate its parent, and all offspring are offered to the archive.
 
 # %%
-names, against_plain = family(template_methods)
-arms, pairs = ablation.arms(
-    [methods[name] for name in against_plain],
-    {"shared": {"learning": "shared"}, "unpaired": {"learning": "shared", "replacement": "generational"}},
-)
-plain = [methods[name] for name in names if name not in against_plain]
-crossed = scored(plain + arms, instances, seeds, generations)
-policies = compare(crossed, pairs)
+against_plain = quota_pairs(template_field, histogram_field)
+changes = {
+    "shared": {"learning": "shared"},
+    "unpaired": {"learning": "shared", "replacement": "generational"},
+}
+arms, pairs = ablation.arms(study.field(list(against_plain)), changes)
+baselines = [study.names(field)[0] for field in (template_field, histogram_field)]
+crossed = score(chapter.runs([*baselines, *arms], grid, "pair"))
+policies, volume = compare(crossed, pairs)
 show(chapter, policies, "ex-ablations-policies", "Each policy against paired replacement inside the quotas.")
-unpaired = policies["label"].str.endswith("unpaired")
+shared = volume["a"].isin(analysis.select(crossed, arm="shared")["method"])
 chapter.finding(
-    "P11",
-    both(policies[~unpaired], "Shared learning") + "\n\n" + both(policies[unpaired], "The unpaired policy"),
+    "P11", f"{sentence(volume[shared], 'Shared learning')} {sentence(volume[~shared], 'The unpaired policy')}"
 )
 
 # %% [markdown]
 # The same runs show whether specialists help a template method once it has that survival rule.
 
 # %%
-defaults = compare(crossed, against_plain)
-show(chapter, defaults, "ex-ablations-defaults", "Each quota against no specialists, under dominance.")
-chapter.finding("defaults", both(defaults, "Under dominance, a quota"))
+defaults, volume = compare(crossed, against_plain)
+show(chapter, defaults, "ex-ablations-defaults", "Each quota against no specialists, under that rule.")
+chapter.finding("defaults", sentence(volume, "Under the library's survival rule, adding specialists"))
 
 # %% [markdown]
 # ## Learning only from archive entrants (P09)
@@ -131,32 +103,16 @@ chapter.finding("defaults", both(defaults, "Under dominance, a quota"))
 # with no entrant. Otherwise the entrants stand in for the better half of what it sees.
 
 # %%
-ungated = [methods[name] for model in quota_methods for name in extended(model, even=False)]
+ungated = study.field(list(quota_pairs(plain_field, template_field)))
 arms, pairs = ablation.arms(ungated, {"gated": {"gated": True}})
-gating = compare(scored(arms, instances, seeds, generations), pairs)
-show(
-    chapter, gating, "ex-ablations-gating", "Gated specialists against those that learn in every generation."
-)
-chapter.finding("P09", both(gating, "Gating"))
+gating, volume = compare(score(chapter.runs(arms, grid, "pair")), pairs)
+show(chapter, gating, "ex-ablations-gating", "Gated specialists against those that always learn.")
+chapter.finding("P09", sentence(volume, "Gating the specialists"))
 
 # %% [markdown]
-# ## What this supports
-
-
-# %%
-def changes(tests):
-    outcomes = tests.loc[tests["metric"] == "hv", "outcome"]
-    return (outcomes == "better").sum(), (outcomes == "worse").sum(), len(outcomes)
-
-
-chapter.finding(
-    "headline",
-    """EX specialists significantly raise hypervolume in {0} of {2} comparisons and lower it in {1} under the
-    study's inferred survival rule; under dominance they raise it in {3} of {5} and lower it in
-    {4}.""".format(*changes(confirmed), *changes(defaults)),
-)
-
-# %% [markdown]
-# The two counts come from different grids, budgets and models, so they are not a test of the survival rule
-# itself; {doc}`sensitivity` has that. Only one pair of objectives is covered, and another reading of gating
-# could behave differently. An undecided comparison is not evidence of no effect: read its interval.
+# ## Limits
+#
+# The first section differs from the others in budget and models, so together they do not test the survival
+# rule itself; {doc}`sensitivity` does. Only one pair of objectives is covered, and another reading of gating
+# could behave differently. An undecided comparison is not evidence of no effect: read its interval. The
+# study's own statements about EX-COIN are judged in {doc}`claims`.

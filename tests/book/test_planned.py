@@ -5,17 +5,16 @@ from pathlib import Path
 from permeda.report.records import read_records
 
 CHAPTERS = Path(__file__).resolve().parents[2] / "chapters"
-FOLLOW_UPS = ["punishment", "sensitivity", "rose-ablations", "care-ablations", "ex-ablations"]
 PLANNED = [f"P{number:02}" for number in range(1, 19)]
 
 
 def sections():
     """The planned ids in each heading, with its chapter."""
-    for name in FOLLOW_UPS:
-        for section in (CHAPTERS / f"{name}.py").read_text("utf-8").split("\n# ## ")[1:]:
+    for chapter in CHAPTERS.glob("*.py"):
+        for section in chapter.read_text("utf-8").split("\n# ## ")[1:]:
             heading = section.partition("\n")[0]
             if ids := re.findall(r"\bP\d\d\b", heading):
-                yield name, ids
+                yield chapter.stem, ids
 
 
 def test_each_planned_experiment_heads_one_section():
