@@ -9,6 +9,8 @@ from textwrap import dedent
 
 import pytest
 
+from permeda.analysis.metrics import define_margins
+
 REPOSITORY = Path(__file__).resolve().parents[1]
 
 
@@ -25,6 +27,7 @@ def private_session(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def private_folders(private_session, tmp_path_factory, monkeypatch):
     _redirect(monkeypatch, tmp_path_factory.mktemp("private"))
+    define_margins({})  # An earlier test's chapter has declared the study's.
 
 
 def _redirect(patch, folder):

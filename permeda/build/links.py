@@ -26,6 +26,7 @@ def real_faults(warnings: list[str], project: Project, placeholders: list[str]) 
         *re.findall(r"\(([\w:-]+)\)=?$", text, re.MULTILINE),
         *re.findall(r":(?:label|name): (\S+)", text),
     }
+    pages = {PurePosixPath(name).name for name in dropped + placeholders}
 
     def is_excused(warning: str) -> bool:
         link = NO_TARGET.search(warning)
@@ -33,8 +34,8 @@ def real_faults(warnings: list[str], project: Project, placeholders: list[str]) 
             return False
         target = link["target"]
         return (
-            target in [*labels, *placeholders]
-            or PurePosixPath(target.split("#")[0]).stem in dropped
+            target in labels
+            or PurePosixPath(target.split("#")[0]).stem in pages
             or (has_exhibits and target.startswith(("table-", "figure-")))
         )
 

@@ -17,7 +17,7 @@ from permeda.analysis.metrics import define_margins
 from permeda.analysis.selection import select
 from permeda.analysis.summary import long_form, within_range
 from permeda.errors import InputError
-from permeda.report import notebook, notes, records
+from permeda.report import differences, notebook, notes, records
 from permeda.report.cells import Markup, Panel
 from permeda.report.escaping import csv_text, latex, myst_to_latex, one_line
 from permeda.report.layout import is_summary, plain_panels, summary_panels
@@ -113,7 +113,7 @@ class Chapter(Reader):
         formats: Mapping[str, str] | None = None,
         folded: bool = False,
     ) -> None:
-        """Show a summary with its intervals and best values, or any other frame as it stands.
+        """Show a summary with its intervals and best values, a comparison, or any other frame as it stands.
 
         For the latter, `best` maps columns to "min" or "max", and `formats` maps them to specs like ".2f".
         A `folded` table opens on a click.
@@ -127,6 +127,9 @@ class Chapter(Reader):
                 )
             caption += notes.key(frame)
             self._table(id, caption, summary_panels(frame), long_form(id, frame), folded=folded)
+        elif differences.is_comparison(frame):
+            panels = plain_panels(differences.table(frame), {}, differences.FORMATS)
+            self._table(id, caption + differences.key(frame), panels, frame, folded=folded)
         else:
             frame = frame.reset_index(drop=not any(frame.index.names))
             self._table(id, caption, plain_panels(frame, best or {}, formats or {}), frame, folded=folded)
@@ -155,7 +158,7 @@ class Chapter(Reader):
         self._table(ours.id, caption, summary_panels(shown), ours.long, notes.agreement(ours, seeds), folded)
         if self._prefix:  # the summaries count the original's table
             return ours.summary
-        pairs = ours.pairs.assign(within=within)
+        pairs = ours.pairs.assign(within=within_range(ours.alike)["within"])
         self.record["replications"][ours.id] = {
             "table": table,
             "about": [

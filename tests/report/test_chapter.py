@@ -68,7 +68,7 @@ def test_phrases_follow_the_numbers(summary):
 def test_a_summary_chapter_reads_agreement_and_findings(chapter, shown, printed_runs):
     chapter.reported("care-experts", printed_runs, "Values.")
     assert "rank correlation 1.00" in shown[-1] and 'reported"' in shown[-1]
-    chapter.reported("care-experts", printed_runs.assign(generations=5), "Short runs.")
+    chapter.reported("care-experts", printed_runs.assign(generations=5), "Short runs.", "variant")
     assert "generations" in shown[-1] and 'reported"' not in shown[-1]
     chapter.finding("lead", "A leads.")
     reader = Chapter("reader")
