@@ -27,7 +27,7 @@ from permeda import analysis
 from permeda.analysis import ablation
 from permeda.report import Chapter, plots, prose
 from permeda.report.ablation import sentence, show
-from permeda.report.variants import ablate
+from permeda.report.variants import ablate, measured
 
 chapter = Chapter()
 study = chapter.study
@@ -65,8 +65,8 @@ for (objective, care), ratio in ratios.iterrows():
 fixed = ablation.one_family(*fixed)
 show(chapter, fixed, "care-ablations-fixed", "Fixed shares against the adaptive controller.")
 thirds, frozen = (fixed[fixed["arm"] == arm] for arm in changes)
-chapter.finding("headline", sentence(thirds, "Against CARE's controller, giving each expert a fixed third"))
-chapter.finding("P06", sentence(frozen, "Against the controller, its own final ratio, frozen,"))
+chapter.finding("headline", measured(thirds, "Against CARE's controller, giving each expert a fixed third"))
+chapter.finding("P06", measured(frozen, "Against the controller, its own final ratio, frozen,"))
 
 # %% [markdown]
 # ## Other kinds of credit (P07)
@@ -87,8 +87,12 @@ chapter.finding("P07", sentence(credit, "Against CARE's own credit, another kind
 
 # %%
 shares = analysis.traces(analysis.select(credited, objective=objectives[0]), "share")
+figure = plots.panels(shares, plots.convergence, by="method", columns=4, height=1.7)
+for ax in figure.axes:
+    ax.set_ylim(0, 1)
+    ax.label_outer()
 chapter.figure(
-    plots.panels(shares, plots.convergence, by="method", columns=4, height=1.7),
+    figure,
     "care-ablations-shares",
     f"Each expert's mean share of the population on {prose.objective(objectives[0])}, by kind of credit.",
     alt="Three experts' shares against generation, for each CARE variant and kind of credit.",

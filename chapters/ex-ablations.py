@@ -23,6 +23,7 @@ from permeda import analysis
 from permeda.analysis import ablation
 from permeda.report import Chapter, prose
 from permeda.report.ablation import sentence, show
+from permeda.report.variants import measured
 
 chapter = Chapter()
 study = chapter.study
@@ -60,7 +61,7 @@ quotas, volume = compare(repeated, quota_pairs(plain_field, template_field))
 show(chapter, quotas, "ex-ablations-quotas", "Each quota against the same model with no specialists.")
 chapter.finding("P10", f"By mean hypervolume, {prose.leads(summary, 'hv')}.")
 subject = "At the study's doubled budget and under its inferred survival rule, adding EX specialists"
-chapter.finding("headline", sentence(volume, subject))
+chapter.finding("headline", measured(volume, subject))
 
 # %% [markdown]
 # ## Quota crossed with replacement policy (P11)
@@ -93,7 +94,7 @@ chapter.finding(
 # %%
 defaults, volume = compare(crossed, against_plain)
 show(chapter, defaults, "ex-ablations-defaults", "Each quota against no specialists, under that rule.")
-chapter.finding("defaults", sentence(volume, "Under the library's survival rule, adding specialists"))
+chapter.finding("defaults", measured(volume, "Under the library's survival rule, adding specialists"))
 
 # %% [markdown]
 # ## Learning only from archive entrants (P09)

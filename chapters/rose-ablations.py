@@ -29,7 +29,7 @@ from permeda import analysis
 from permeda.analysis import ablation
 from permeda.report import Chapter
 from permeda.report.ablation import sentence, show
-from permeda.report.variants import ablate
+from permeda.report.variants import ablate, measured
 
 chapter = Chapter()
 study = chapter.study
@@ -98,7 +98,7 @@ show(chapter, relation, "rose-ablations-relation", "ROSE without its relational 
 dropped, replaced = (relation[relation["arm"] == arm] for arm in changes)
 chapter.finding("relation", sentence(dropped, "With its distances dropped, ROSE"))
 chapter.finding(
-    "headline", sentence(replaced, "With plain position counts in place of the distances between jobs, ROSE")
+    "headline", measured(replaced, "With plain position counts in place of the distances between jobs, ROSE")
 )
 
 # %% [markdown]
@@ -150,7 +150,7 @@ duels = ablation.one_family(*duels).sort_values("b", kind="stable")
 show(chapter, duels, "rose-ablations-budget", "ROSE/WT against each rival, at each checkpoint.")
 last = duels[duels["generations"] == checkpoints[-1]]
 subject = f"Against its rivals after {checkpoints[-1]:,} generations, ROSE/WT"
-chapter.finding("P15", sentence(last.assign(label=last["b"]), subject))
+chapter.finding("P15", measured(last.assign(label=last["b"]), subject))
 
 # %% [markdown]
 # ## Limits

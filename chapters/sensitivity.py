@@ -9,6 +9,7 @@
 # %% tags=["parameters"]
 field = "main"
 grid = "follow-up"
+twin_methods = ["NB-COIN", "NB-COIN/WT"]  # join a field that lacks them, as the rules need a template
 # The study's own Pareto runs.
 repeat_grid = "ten-seeds"
 wide_field = "wide"
@@ -26,6 +27,7 @@ from permeda import analysis
 from permeda.analysis import ablation
 from permeda.report import Chapter, prose
 from permeda.report.ablation import sentence, show
+from permeda.report.variants import measured
 
 chapter = Chapter()
 study = chapter.study
@@ -62,8 +64,9 @@ rules = {
     f"{survival.replace('_', ' ')}, {source}": {"pareto_survival": survival, "archive_from": source}
     for survival, source in product(["dominance", "joint_rank", "carried_score"], ["offspring", "survivors"])
 }
-templated = [each for each in study.field(field) if each.template]
-plain = [each for each in study.field(field) if not each.template]
+methods = study.field(list(dict.fromkeys(study.names(field) + twin_methods)))
+templated = [each for each in methods if each.template]
+plain = [each for each in methods if not each.template]
 arms = {
     (each.name, rule): permeda.method(each, f"{each.name}, {rule}", arm=rule, **settings)
     for each, (rule, settings) in product(templated, rules.items())
@@ -143,7 +146,7 @@ for name, settings in variations.items():
     varied, pairs = varied + more, pairs | paired
 tests = analysis.compare(analysis.score(chapter.runs(varied, grid, ["makespan"])), pairs=pairs)
 show(chapter, tests, "sensitivity-settings", "Each variation against the usual settings.")
-chapter.finding("settings", sentence(tests, "Another value for a setting that the study leaves unstated"))
+chapter.finding("settings", measured(tests, "Another value for a setting that the study leaves unstated"))
 
 # %% [markdown]
 # ## More seeds and more rivals (P01)
@@ -176,7 +179,7 @@ for scores in repeats, wide:
     if coin.any() and not coin.all():
         for objective, rows in scores[~early].groupby("objective", sort=False):
             a, b = half.loc[coin, objective].idxmax(), half.loc[~coin, objective].idxmax()
-            duels.append(analysis.compare(rows, pairs={f"{a} vs {b}, of {len(whole)}": (a, b)}))
+            duels.append(analysis.compare(rows, pairs={f"{a} vs {b} (field of {len(whole)})": (a, b)}))
 
 # %%
 said = ["One seed cannot be split in two, so the order of the methods is not checked against more seeds."]
@@ -190,7 +193,7 @@ if duels:
     subject = (
         "Under the study's inferred survival rule, the best COIN variant, against the best other method,"
     )
-    said.insert(0, sentence(duels, subject))
+    said.insert(0, measured(duels, subject))
 chapter.finding("P01", " ".join(said))
 
 # %% [markdown]
