@@ -237,11 +237,11 @@ def _check_value(key: str, value: Any, study: Study) -> None:
         study.field(value)
     elif is_kind(key, "grid") and isinstance(value, str):
         study.grid(value)
-    elif is_kind(key, "methods") and not isinstance(value, dict):
+    elif is_kind(key, "methods") and not isinstance(value, dict | int):
         for name in value if isinstance(value, list | tuple) else [value]:
             if not isinstance(name, dict | list | tuple):
                 study.field(str(name))
-    elif is_kind(key, "instances"):
+    elif is_kind(key, "instances") and not isinstance(value, int):  # a number counts them
         for instance in expand_instances(list(value.values()) if isinstance(value, dict) else value):
             _check_instance(str(instance))
     elif key == "settings" and isinstance(value, dict) and value:

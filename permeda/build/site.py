@@ -48,8 +48,8 @@ def build_site(project: Project, folder: BuildFolder, manifest: dict[str, Any]) 
             for name in read_json(folder.stage / record_file(chapter)).get("files", []):
                 copy_file(folder.stage / name, page.parent / name)
         _write_page(folder.stage / page_file(chapter), page)
-    for page in absent:
-        _write_placeholder(project, page, source / f"{page}.md")
+    for name in absent:
+        _write_placeholder(project, name, source / f"{name}.md")
 
     def announce(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object) -> None:
         context["theme_announcement"] = html.escape(notice(page, manifest))

@@ -29,7 +29,7 @@ def project(tiny_project, monkeypatch):
     project = tiny_project()
     project.add("front", presets="summary: true")
     project.add("grid", cell=CELL, presets=PRESETS)
-    project.add("other", cell='grid = "pilot"\nseeds = None')
+    project.add("other", cell='grid = "pilot"\nseeds = None\nmost_instances = 6')
     monkeypatch.chdir(project.root)
     return project
 
@@ -87,7 +87,7 @@ def test_overrides_reach_the_study_of_every_chapter(project):
     assignments = ("methods=COIN,NB-COIN", "instances=ta031-032", "template_survival=dominance")
     for each in plan(project, seeds="7,8", assignments=assignments).values():
         assert each.study.names("main") == ["COIN", "NB-COIN"]
-        assert each.study.grid("pilot").seeds == "7,8"
+        assert each.study.grid("pilot").seeds == [7, 8]
         assert each.study.grid("strata").instances == "ta031-032"
 
 

@@ -6,6 +6,8 @@ import os
 import nbformat
 import pytest
 
+from permeda.build.project import Project, copy_folder
+
 RUNS = """
 import sys
 import pandas as pd
@@ -113,6 +115,16 @@ def test_an_edit_to_the_declaration_marks_the_chapters_not_run_again(tiny_projec
     project.build("front")
     assert "another version of the study" in read(project, "site/kept.html")
     assert "another build" not in read(project, "site/front.html")
+
+
+def test_a_book_with_the_manual_and_none_of_the_studys_chapters_builds(tiny_project):
+    project = tiny_project()
+    manual = Project.bundled().book / "manual"
+    copy_folder(manual, project.root / "book/manual")
+    project.names = ["front", *(f"manual/{page.stem}" for page in manual.glob("*.md"))]
+    project.add("front")
+    project.build()
+    assert "CARE+" in read(project, "site/manual/methods.html")
 
 
 def test_dead_links_fail_a_build_with_placeholders_but_links_into_them_do_not(tiny_project):
