@@ -30,6 +30,7 @@ parts:
   - caption: Manual
     chapters:
       - file: manual/building
+      - file: manual/study
       - file: manual/commands
       - file: manual/methods
       - file: manual/instances
@@ -43,6 +44,7 @@ parts:
       - file: manual/cluster
       - file: manual/publishing
       - file: manual/speed
+      - file: manual/architecture
   - caption: Sources
     chapters:
       - file: references

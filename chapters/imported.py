@@ -12,7 +12,7 @@ seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 # %%
 from permeda.analysis import implementations, span
 from permeda.analysis.study import imported_runs
-from permeda.report import Chapter, ablation, notes, plots, prose
+from permeda.report import Chapter, ablation, differences, notes, plots, prose
 from permeda.report.escaping import plot_text
 
 chapter = Chapter()
@@ -53,7 +53,7 @@ if len(ours):
 
 # %%
 if len(ours):
-    table = tests.assign(method=tests["label"], measure=tests["metric"].map(ablation.unit))
+    table = tests.assign(method=tests["label"], measure=tests["metric"].map(differences.unit))
     columns = ["objective", "method", "measure", "imported", "ours", "difference", "low", "high", "verdict"]
     chapter.table(
         table[columns].sort_values("objective", kind="stable"),
@@ -74,7 +74,7 @@ def side_by_side(rows, ax):
     ax.plot(rows["imported"], places, "x", label="Imported")
     ax.locator_params(axis="x", nbins=4)
     ax.set_yticks(places, map(plot_text, rows["label"]))
-    ax.set(ylim=(len(rows) - 0.4, -0.6), xlabel=ablation.unit(rows["metric"].iloc[0]))
+    ax.set(ylim=(len(rows) - 0.4, -0.6), xlabel=differences.unit(rows["metric"].iloc[0]))
 
 
 if len(ours):

@@ -26,11 +26,6 @@ agreements = chapter.agreements().query("other_build == '' and id == table")
 pairs = chapter.pairs().query("other_build == '' and id == table")
 ranged = chapter.pairs().query("other_build == '' and table in @pilots").dropna(subset="within")
 
-# The study prints only the ROSE variants' places in that table, so it names no leader of the field.
-agreements = agreements.assign(
-    same_leader=agreements["same_leader"].mask(agreements["id"] == "rose-variants")
-)
-
 # %% [markdown]
 # ## Every table
 #

@@ -54,7 +54,7 @@ grids:
   claims: {instances: ta001-030, seeds: "42,2026"}
   follow-up: {instances: ta001-030, seeds: "42,2026"}
   steadiness: {instances: ta001-010, seeds: "42,2026-2034"}
-  tuning: {instances: "ta031,ta041,ta051", seeds: 9001}
+  tuning: {instances: "20x5#9001-9002,20x10#9001-9002,20x20#9001-9002", seeds: 9001}
   many-jobs: {instances: "ta031-032,ta041-042,ta051-052,ta061-062,ta071-072,ta081-082", seeds: 42}
   pymoo: {instances: "ta001,ta011,ta021", seeds: 42}
 
@@ -97,7 +97,7 @@ quick:
     claims: {instances: "ta001-002,ta011-012,ta021-022", seeds: 42}
     follow-up: {instances: "ta001,ta011,ta021", seeds: 42}
     steadiness: {instances: ta001-002, seeds: "42,2026"}
-    tuning: {instances: ta031}
+    tuning: {instances: "20x5#9001-9002"}
     many-jobs: {instances: "ta031-032,ta061-062"}
     pymoo: {instances: ta001-002}
 full:

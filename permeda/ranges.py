@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
 from permeda.errors import InputError
 
 MAX_SEEDS = 1_000_000
+MAX_SHOPS = 100_000
 
 
 def parse_seeds(seeds: str | int | Iterable[str | int]) -> list[int]:
@@ -32,7 +34,7 @@ def _seed_span(part: object) -> range:
 
 
 def expand_instances(instances: Any) -> list[Any]:
-    """A flat list, with `ta001-003` and `file.txt[0-2]` spelt out. Other paths and problems pass through."""
+    """A flat list, with `ta001-003`, `20x5#1-3` and `file.txt[0-2]` spelt out. Anything else passes through."""
     return list(_flatten(instances))
 
 
@@ -42,17 +44,25 @@ def _flatten(item: Any) -> Iterator[Any]:
         yield from (f"{several[1]}[{index}]{several[4] or ''}" for index in indices)
     elif isinstance(item, str):
         parts = re.split(r"\s*[,;]\s*", item.strip().lower())
-        spans = [re.fullmatch(r"ta(\d{1,3})(?:-(?:ta)?(\d{1,3}))?", part) for part in parts]
-        if not all(spans):
-            yield item
-            return
-        for span in filter(None, spans):
-            yield from (f"ta{number:03}" for number in _span(item, int(span[1]), int(span[2] or span[1])))
+        names = [_built_in(part) for part in parts]
+        yield from chain(*names) if all(names) else [item]
     elif isinstance(item, Iterable):
         for part in item:
             yield from _flatten(part)
     else:
         yield item
+
+
+def _built_in(text: str) -> list[str]:
+    """The names in a range of Taillard's or of generated shops, or none if it is neither."""
+    if found := re.fullmatch(r"ta(\d{1,3})(?:-(?:ta)?(\d{1,3}))?", text):
+        return [f"ta{number:03}" for number in _span(text, int(found[1]), int(found[2] or found[1]))]
+    if found := re.fullmatch(r"(\d{1,9}x\d{1,9})#(\d{1,24})(?:-(\d{1,24}))?", text):
+        numbers = _span(text, int(found[2]), int(found[3] or found[2]))
+        if numbers.stop - numbers.start > MAX_SHOPS:
+            raise InputError(f"Too many shops in '{text}': the limit is {MAX_SHOPS:,}.")
+        return [f"{found[1]}#{number}" for number in numbers]
+    return []
 
 
 def _span(text: object, first: int, last: int) -> range:

@@ -47,3 +47,18 @@ def test_taillard_ranges_are_spelt_out():
 def test_paths_and_problems_pass_through():
     others = ["Line 1, east.csv", "ta001-002.txt", Path("ta001"), permeda.FlowShop([[1]])]
     assert expand_instances(others) == others
+
+
+def test_generated_shops_have_names_and_ranges():
+    names = expand_instances("ta001, 20X5#1-2; 8x3#7")
+    assert names == ["ta001", "20x5#1", "20x5#2", "8x3#7"]
+    shops = [permeda.load(name) for name in names[1:]]
+    assert [(shop.name, *shop.times.shape) for shop in shops[1:]] == [("20x5#2", 20, 5), ("8x3#7", 8, 3)]
+    assert (shops[0].times == permeda.load("20x5#1").times).all()
+    assert (shops[0].times != shops[1].times).mean() > 0.9
+
+
+@pytest.mark.parametrize("name", ["0x5#1", "99999x99999#1", "20x5#1-9999999999", "20x5#3-1"])
+def test_impossible_generated_shops_are_refused(name):
+    with pytest.raises(permeda.InputError):
+        permeda.experiment("COIN", name)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from permeda.analysis.imported import as_runs
 from permeda.analysis.metrics import DIGITS, describe, sign
 from permeda.analysis.pareto import pareto_scores
 from permeda.analysis.scalar import scalar_scores
@@ -35,6 +36,7 @@ COLUMNS = [
 
 def score(runs: pd.DataFrame) -> pd.DataFrame:
     """`scalar_scores` of the runs on one objective, with `pareto_scores` of those on several."""
+    runs = runs if {"objective", "value"} <= set(runs) else as_runs(runs)
     require(runs, ["objective"])
     kinds = runs.groupby(runs["objective"].str.contains("+", regex=False), sort=False)
     return pd.concat((pareto_scores if several else scalar_scores)(part) for several, part in kinds)
@@ -97,7 +99,7 @@ def pairwise(
 
 
 def estimate(values: Any, others: Any = None) -> dict[str, float]:
-    """The mean of a value for each instance, less that of `others` on other instances, and its standard error."""
+    """The mean of a value per instance, less that of `others` on other instances, and its standard error."""
     samples = [pd.Series(sample, dtype=float).dropna() for sample in (values, others) if sample is not None]
     variances = np.array([sample.var() / len(sample) if len(sample) > 1 else np.nan for sample in samples])
     freedoms = np.maximum([len(sample) - 1 for sample in samples], 1)
@@ -127,7 +129,7 @@ def decide(rows: Any, alpha: float = ALPHA, family: int | None = None) -> pd.Dat
     reach = tests["error"] * stdtrit(tests["freedom"].astype(float), 1 - alpha / (2 * family))
     # A few instances can agree exactly by chance, which says nothing of the spread.
     reach = reach.mask((tests["error"] == 0) & (2.0 ** (1 - tests["instances"]) > alpha / family))
-    tests = tests.assign(low=tests["difference"] - reach, high=tests["difference"] + reach)
+    tests = tests.assign(low=tests["difference"] - reach, high=tests["difference"] + reach, alpha=alpha)
     if not {"metric", "margin"} <= set(tests):
         return tests
     gain, margin = -tests["metric"].map(sign) * tests["difference"], tests["margin"]

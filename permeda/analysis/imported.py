@@ -104,7 +104,7 @@ def _table(file: Path) -> pd.DataFrame:
     numbered = [
         cells.Line(line, list(row)) for line, row in zip(values.index, values.to_numpy(), strict=True)
     ]
-    cells._refuse_thousands(numbered, ",." if ";" in lines[top] else ",")
+    cells.refuse_thousands(numbered, ",." if ";" in lines[top] else ",")
     return table.rename_axis(index="line")
 
 

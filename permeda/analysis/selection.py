@@ -88,4 +88,6 @@ def span(instances: Iterable[str]) -> str:
         label = f"{names[0]}-{names[-1][2:]}"
         if expand_instances(label) == names:
             return label
+    if len(names) > 3 and all(re.fullmatch(r"\d+x\d+#\d+", name) for name in names):
+        return f"{len(names):,} generated shops"
     return ", ".join(names) if len(names) <= 3 else f"{len(names)} instances"

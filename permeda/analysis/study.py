@@ -232,4 +232,6 @@ def _agree(
     ours, theirs = leaders(means, metric), leaders(means.assign(value=means["reported"]), metric)
     ours = firsts or ours
     correlation = float(np.mean(correlations)) if correlations else np.nan
+    if metric == "place" and not firsts:  # The best of those printed is not the leader of the field.
+        return len(pairs), correlation, difference, "", "", None
     return len(pairs), correlation, difference, ", ".join(ours), ", ".join(theirs), bool({*ours} & {*theirs})

@@ -9,7 +9,7 @@ from typing import Any
 from permeda.errors import InputError, unknown
 from permeda.problems.flowshop import FlowShop
 from permeda.problems.problem import Problem
-from permeda.problems.taillard import catalogue, taillard
+from permeda.problems.taillard import catalogue, numbered, taillard
 
 _CHOICES = re.compile(r"(.+?)(?:\[(\d{1,9})\])?(?:\[(jobs|machines)\])?(?:\[machines=(.+)\])?")
 
@@ -20,7 +20,7 @@ def load(
     rows: str | None = None,
     machines: str | Sequence[str] | None = None,
 ) -> FlowShop:
-    """A Taillard instance by name (`"ta001"`), or the flow shop in a file.
+    """A Taillard instance (`"ta001"`) or a generated one (`"20x5#7"`) by name, or the flow shop in a file.
 
     Args:
         index: Which instance of a file that holds several, counted from 0.
@@ -30,13 +30,12 @@ def load(
     Each may follow the path instead, as in `"tai20_5.txt[3]"`, `"a.txt[machines]"`, `"b.xlsx[1][jobs]"` and
     `"c.csv[machines=Cut,Weld]"`.
     """
-    numbered = re.fullmatch(r"ta(\d+)", source.strip().lower()) if isinstance(source, str) else None
-    if numbered and (name := f"ta{int(numbered[1]):03}") in catalogue():
+    if isinstance(source, str) and (shop := _built_in(source.strip().lower())):
         if index:
-            raise InputError(f"{name} is one instance, so the index can only be 0.")
+            raise InputError(f"{shop.name} is one instance, so the index can only be 0.")
         if machines is not None:
-            raise InputError(f"Machines can be named only for a file, and {name} is built in.")
-        return taillard(name)
+            raise InputError(f"Machines can be named only for a file, and {shop.name} is built in.")
+        return shop
     path, choices = locate(source)
     given: dict[str, Any] = {
         "index": index,
@@ -51,6 +50,14 @@ def load(
     from permeda.problems.files import read_instance
 
     return read_instance(path, **given | choices)
+
+
+def _built_in(text: str) -> FlowShop | None:
+    if generated := re.fullmatch(r"(\d{1,9})x(\d{1,9})#(\d{1,24})", text):
+        return numbered(*map(int, generated.groups()))
+    found = re.fullmatch(r"ta(\d{1,9})", text)
+    name = f"ta{int(found[1]):03}" if found else ""
+    return taillard(name) if name in catalogue() else None
 
 
 def locate(source: str | os.PathLike[str]) -> tuple[Path, dict[str, Any]]:

@@ -5,12 +5,15 @@ of Pan and Ruiz, of Libralesso et al. and of Fontan. Idle time has no published 
 """
 
 import csv
+import hashlib
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-from permeda.problems.flowshop import FlowShop
+from permeda.problems.flowshop import MAX_MACHINES, FlowShop
+from permeda.problems.problem import MAX_JOBS
+from permeda.settings import whole_number
 
 _MODULUS = 2**31 - 1
 
@@ -22,6 +25,18 @@ def generate(jobs: int, machines: int, seed: int, name: str = "") -> FlowShop:
         seed = 16807 * seed % _MODULUS
         times.append(1 + 99 * seed // _MODULUS)
     return FlowShop(np.reshape(times, (machines, jobs)).T, name)
+
+
+def numbered(jobs: int, machines: int, number: int) -> FlowShop:
+    """The generated shop called `JOBSxMACHINES#NUMBER`.
+
+    Its seed is a hash of that name, since the generator gives related times for neighbouring seeds.
+    """
+    whole_number("jobs", jobs, 1, MAX_JOBS)
+    whole_number("machines", machines, 1, MAX_MACHINES)
+    name = f"{jobs}x{machines}#{number}"
+    seed = 1 + int.from_bytes(hashlib.sha256(name.encode()).digest()[:8]) % (_MODULUS - 1)
+    return generate(jobs, machines, seed, name)
 
 
 @cache

@@ -6,63 +6,29 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from permeda.analysis.metrics import describe, sign
+from permeda.analysis.metrics import sign
 from permeda.report import plots, prose
-from permeda.report.cells import Markup
 from permeda.report.chapter import Chapter
+from permeda.report.differences import confidence, unit
 from permeda.report.escaping import plot_text
 
 MOST_ABREAST = 4
 MOST_SPELT_OUT = 4
-STYLES = {"better": "verdict-holds", "worse": "verdict-fails", "level": "", "undecided": "verdict-undecided"}
-UNITS = {"rpd": "RPD points", "excess": "time units", "hv": "hypervolume", "igd_plus": "IGD+"}
 PHRASES = {"better": "is better", "worse": "is worse", "level": "is level", "undecided": "is undecided"}
 
 
 def show(chapter: Chapter, tests: pd.DataFrame, id: str, caption: str, plot: bool = True) -> None:
     """The forest plot and the table. Under a plot, the table is folded away."""
-    rule = (
-        f"The intervals, over {prose.count(tests['instances'].max(), 'instance')}, hold together with 95% "
-        "confidence."
-    )
     if plot:
         chapter.figure(
             forests(tests),
             id,
-            f"{caption} {rule} The grey band is the margin: differences inside it are too small to claim. "
-            "A marker is filled if its whole interval lies outside.",
+            f"{caption} {confidence(tests)} The grey band is the margin: differences inside it are too "
+            "small to claim. A marker is filled if its whole interval lies outside.",
             alt=f"Mean differences with intervals for {prose.count(tests['label'].nunique(), 'comparison')}, "
             "in a panel for each objective. The table that follows holds the same values.",
         )
-    units = prose.names(dict.fromkeys(map(unit, tests["metric"])))
-    if tests["objective"].nunique() == 1:
-        units += f", on {prose.objective(tests['objective'].iloc[0])}"
-    chapter.table(
-        table(tests),
-        id,
-        f"{caption} Changes are in {units}. {rule} An arm is better or worse if its interval lies beyond the "
-        "margin, and level if inside it.",
-        formats={"change": "+.3f", "margin": "g"},
-        folded=plot,
-    )
-
-
-def table(tests: pd.DataFrame) -> pd.DataFrame:
-    frame = pd.DataFrame(
-        {
-            "objective": tests["objective"].str.replace("flow_time+idle_time", "flow+idle"),  # to fit
-            "arm": tests["label"],
-            "change": tests["difference"],
-            "95% interval": list(map(_interval, tests["low"], tests["high"])),
-            "margin": tests["margin"],
-            "outcome": [Markup(outcome, STYLES[outcome]) for outcome in tests["outcome"]],
-        }
-    )
-    if tests.groupby("objective")["metric"].nunique().max() > 1:
-        frame.insert(1, "measure", tests["metric"].map(unit))
-    if "measure" in frame and tests["label"].nunique() == 1:
-        frame = frame.drop(columns="arm")
-    return frame if tests["objective"].nunique() > 1 else frame.drop(columns="objective")
+    chapter.table(tests, id, caption, folded=plot)
 
 
 def forests(tests: pd.DataFrame) -> Figure:
@@ -107,7 +73,7 @@ def sizes(tests: pd.DataFrame) -> str:
 
 
 def _where(rows: pd.DataFrame, tests: pd.DataFrame) -> str:
-    """The objectives, or arms, that the rows cover. Many scattered ones are counted, and left to the table."""
+    """The objectives, or arms, that the rows cover. Many scattered ones are left to the table."""
     objectives = prose.names(map(prose.objective, rows["objective"].unique()))
     cases = len(rows["objective"].unique()) * len(rows["label"].unique())
     if len(rows) == len(tests[tests["objective"].isin(rows["objective"])]):
@@ -118,11 +84,3 @@ def _where(rows: pd.DataFrame, tests: pd.DataFrame) -> str:
         pairs = zip(rows["label"], rows["objective"], strict=True)
         return "for " + prose.names(f"“{label}” on {prose.objective(goal)}" for label, goal in pairs)
     return f"in {len(rows)} of the {len(tests)} cases tested"
-
-
-def unit(metric: str) -> str:
-    return UNITS.get(metric, describe(metric).title.lower().replace("rpd", "RPD"))
-
-
-def _interval(low: float, high: float) -> str:
-    return "" if pd.isna(low) else f"[{low:+.3f}, {high:+.3f}]"

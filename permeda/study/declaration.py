@@ -83,7 +83,7 @@ class Study:
         """The methods of a field, of a list of fields and methods, or of a dict from labels to methods."""
         if isinstance(field, Mapping):
             return [method(self.method(each, as_studied), str(label)) for label, each in field.items()]
-        members = []
+        members: list[Any] = []
         for each in _listed(field):
             members += self.fields.get(each, [each]) if isinstance(each, str) else [each]
         return [self.method(each, as_studied) for each in members]
@@ -111,7 +111,7 @@ class Study:
             declared = self.values["grids"][name]
             if not isinstance(declared, Mapping) or set(declared) != {"instances", "seeds"}:
                 raise InputError(f"The grid '{name}' must give `instances` and `seeds`, and nothing else.")
-            self._grids[name] = Grid(self._located(declared["instances"]), declared["seeds"])
+            self._grids[name] = Grid(self._located(declared["instances"]), parse_seeds(declared["seeds"]))
         return self._grids[name]
 
     def runs(
@@ -161,7 +161,6 @@ class Study:
                 raise InputError(f"The field '{field}' holds no method.")
         check_settings({key: {} for key in self.values["survivor_archives"]}, self.fields)
         for name in self.values["grids"]:
-            parse_seeds(self.grid(name).seeds)
             if not self.grid(name).problems:
                 raise InputError(f"The grid '{name}' holds no instance.")
         for file in self.imported:

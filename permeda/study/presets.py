@@ -55,7 +55,7 @@ def _paths(key: str, values: Mapping[str, Any]) -> list[list[str]]:
 
 
 def _merged(base: Any, change: Any) -> Any:
-    """Mappings merge key by key. A key with nothing after it, as a commented-out list leaves, is passed by."""
+    """Mappings merge key by key. A key with nothing after it changes nothing."""
     if not (isinstance(base, Mapping) and isinstance(change, Mapping)):
         return change
     return {**base, **{key: _merged(base.get(key), new) for key, new in change.items() if new is not None}}

@@ -8,6 +8,7 @@ import pytest
 from permeda.analysis import study
 from permeda.ranges import expand_instances
 from permeda.result import Result
+from permeda.study import Study
 
 
 def run_row(method, values, instance="a", objective="makespan", seed=1, history=None, **columns):
@@ -37,13 +38,14 @@ def grid():
 
     def make(table, seeds=(1,)):
         plan, rng, rows = study.protocol(table), np.random.default_rng(0), []
+        declared = Study.find()
         cells = product(
             plan.methods, expand_instances(plan.instances), plan.objectives, plan.generations, seeds
         )
         for method, instance, objective, generations, seed in cells:
             size = objective.count("+") + 1
             values = rng.integers(100, 120) + (50 * rng.dirichlet(np.ones(size), 3) if size > 1 else 0)
-            settings = json.dumps(study.reading(method) if size > 1 else {})
+            settings = json.dumps(declared.reading(method) if size > 1 else {})
             rows.append(
                 run_row(
                     method,
@@ -53,6 +55,7 @@ def grid():
                     seed,
                     generations=generations,
                     method_settings=settings,
+                    machines=5 * 2 ** ((int(instance[2:]) - 1) // 10),
                 )
             )
         return pd.DataFrame(rows)

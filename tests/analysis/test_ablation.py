@@ -6,7 +6,7 @@ from scipy.stats import mannwhitneyu
 import permeda
 from permeda.analysis import ablation
 from permeda.errors import InputError
-from permeda.report.ablation import forests, mean_change, sentence, tally
+from permeda.report.ablation import forests, sentence
 
 
 def scores(shifts, instances=10):
@@ -23,10 +23,11 @@ def scores(shifts, instances=10):
 def test_an_outcome_follows_the_direction_of_each_objectives_metric():
     tests = ablation.contrasts(scores({"up": 1, "same": 0}), against="base")
     assert tests["outcome"].tolist() == ["worse", "undecided", "better", "undecided"]
-    assert mean_change(tests) == "+2.75 RPD points"
     assert tests["winner"].tolist() == ["base", "", "up", ""]
-    assert tally(tests) == "better in 1 of 4 comparisons, worse in 1 and undecided in 2"
-    assert "gain in hypervolume is 5.500 (up; makespan + flow time)" in sentence(tests, "It")
+    assert sentence(tests[tests["label"] == "up"], "It") == (
+        "It is better, by 5.500 in hypervolume, on makespan + flow time; "
+        "it is worse, by 5.50 RPD points, on makespan (10 instances)."
+    )
     assert [ax.get_xlabel().split("\n")[1] for ax in forests(tests).axes] == [
         "(left is better)",
         "(right is better)",
@@ -36,7 +37,7 @@ def test_an_outcome_follows_the_direction_of_each_objectives_metric():
 def test_the_correction_spans_objectives():
     tests = ablation.contrasts(scores({"up": 1}, instances=6), {"mine": ("up", "base")})
     assert tests["p"].tolist() == [2 / 64] * 2 and tests["p_holm"].tolist() == [4 / 64] * 2
-    assert tally(tests) == "not detectably different in either comparison"
+    assert set(tests["outcome"]) == {"undecided"}
 
 
 def test_superiority_is_the_mann_whitney_share():

@@ -5,6 +5,7 @@ from scipy.stats import spearmanr
 
 from permeda import analysis
 from permeda.analysis import study
+from permeda.study import Study
 
 KEY = ["table", "objective", "instance", "algorithm", "metric"]
 
@@ -92,9 +93,9 @@ def test_agreement_is_spearmans_and_wins_are_compared_as_shares(grid):
         lambda runs: runs[runs["method"] != "MO NB-COIN/WT"],
     ],
 )
-def test_another_protocol_gets_another_id_and_no_reported_values(grid, change):
+def test_another_protocol_keeps_its_id_and_has_no_reported_values(grid, change):
     ours = study.replicate("ex-nb-wt", change(grid("ex-nb-wt")))
-    assert ours.id == "ex-nb-wt-variant" and set(ours.long["table"]) == {ours.id}
+    assert ours.id == "ex-nb-wt" and set(ours.long["table"]) == {ours.id}
     assert "reported" not in ours.summary and ours.agreement.empty and ours.pairs.empty
 
 
@@ -121,3 +122,19 @@ def test_allocation_is_in_percent_and_seconds_are_totals(grid):
     shares = study.replicate("care-allocation", grid("care-allocation")).summary
     assert analysis.standings(shares, "share_nhbsa").tolist() == pytest.approx([60, 60])
     assert set(analysis.standings(study.replicate("ex-pilot", grid("ex-pilot")).summary, "seconds")) == {2.5}
+
+
+def test_the_authors_own_settings_count_as_the_studys(printed_runs):
+    theirs = Study.find(changes={"settings.hole_share": 0.4})
+    runs = printed_runs.assign(method_settings='{"hole_share": 0.4}')
+    runs.loc[runs["method"] == "CARE/WT", "method_settings"] = '{"hole_share": 0.4}'
+    assert study.replicate("care-experts", runs, study=theirs).matches
+    assert not study.replicate("care-experts", printed_runs, study=theirs).matches
+
+
+def test_a_further_method_joins_the_table_and_leaves_the_agreement_alone(grid):
+    runs = grid("scalar-ta001-010")
+    further = analysis.select(runs, method="COIN").assign(method="SA", value=1.0)
+    alone, joined = (study.replicate("scalar-ta001-010", each) for each in (runs, pd.concat([runs, further])))
+    assert analysis.leaders(joined.summary, "rpd", objective="makespan") == ["SA"]
+    pd.testing.assert_frame_equal(joined.agreement, alone.agreement)

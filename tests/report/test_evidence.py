@@ -18,10 +18,10 @@ def scores(**columns):
 @pytest.mark.parametrize(
     ("rivals", "sentence"),
     [
-        ({"B": [2] * 8}, "A leads (1.000), and is significantly ahead of every rival"),
-        ({"B": [2] * 8, "C": [0, 3] * 4}, "A leads (1.000), and is significantly ahead of all but C"),
-        ({"B": [1] * 8}, "A and B share the lead (1.000), and A is significantly ahead of no rival"),
-        ({}, "A, the only method, has 1.000"),
+        ({"B": [2] * 8}, "A has the best mean (1.000), and beats every rival"),
+        ({"B": [2] * 8, "C": [0, 3] * 4}, "A has the best mean (1.000), and beats every rival except C"),
+        ({"B": [1] * 8}, "A has the best mean (1.000), but is not shown to beat any rival"),
+        ({}, "A has the best mean (1.000), as the only method"),
     ],
 )
 def test_a_lead_names_the_rivals_that_the_tests_separate(rivals, sentence):

@@ -109,7 +109,7 @@ def workbook(data: bytes) -> list[list[Line]]:
     except Exception as error:  # A damaged workbook fails in the zip, XML or cell layer.
         raise InputError(f"the workbook cannot be read: {error}") from None
     for lines in sheets:
-        _refuse_thousands(lines, ",")
+        refuse_thousands(lines, ",")
     return sheets
 
 
@@ -130,7 +130,7 @@ def split_text(text: str) -> list[Line]:
         "\t;|, ", key=lambda candidate: _misfit(lines_of(_split(sample, candidate, strict=False)))
     )
     lines = lines_of(_split(source, separator, strict=True))
-    _refuse_thousands(lines, ",." if separator == ";" else ",")
+    refuse_thousands(lines, ",." if separator == ";" else ",")
     return sorted(lines + comments, key=lambda line: line.number)
 
 
@@ -172,7 +172,7 @@ def lines_of(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Line]:
     return lines
 
 
-def _refuse_thousands(lines: list[Line], marks: str) -> None:
+def refuse_thousands(lines: list[Line], marks: str) -> None:
     """1,234 is a decimal only beside a number, such as 1,5, that cannot be grouped thousands."""
     for mark in marks:
         marked = [(line, cell) for line in lines for cell in line.numbers if mark in cell]

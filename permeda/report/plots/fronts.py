@@ -10,6 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
 from permeda import analysis
+from permeda.analysis.imported import as_runs
 from permeda.analysis.selection import require_one
 from permeda.errors import InputError
 from permeda.report import prose
@@ -75,7 +76,7 @@ def attainment(runs: pd.DataFrame, ax: Axes | None = None, percentile: float = 5
 def attainment_difference(runs: pd.DataFrame, a: str, b: str, ax: Axes | None = None) -> Axes:
     """Where each of two methods attains more often than the other, each in its own colour."""
     boxes = analysis.attainment_difference(runs, a, b)
-    pair = analysis.select(runs, method=[a, b])
+    pair = analysis.select(as_runs(runs), method=[a, b])
     points = np.concatenate([result.values for result in pair["result"]])
     margin = 0.05 * np.maximum(np.ptp(points, axis=0), 1e-9 + 1e-3 * np.abs(points).max(axis=0))
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
@@ -107,7 +108,7 @@ def attainment_difference(runs: pd.DataFrame, a: str, b: str, ax: Axes | None = 
 
 def _objectives(runs: pd.DataFrame) -> list[str]:
     require_one(runs, "objective", "instance")
-    return list(runs["result"].iloc[0].objectives)
+    return list(as_runs(runs)["result"].iloc[0].objectives)
 
 
 def _finish(ax: Axes, objectives: list[str], own: bool) -> Axes:

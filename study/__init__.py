@@ -1,0 +1,1 @@
+"""What the study printed and claimed, and its authors' own methods."""
