@@ -1,4 +1,4 @@
-# A chapter is chapters/NAME.py, parameters/NAME.yml and one line here.
+# A chapter is chapters/NAME.py and one line here.
 format: jb-book
 root: welcome
 parts:

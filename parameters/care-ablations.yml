@@ -1,3 +1,2 @@
 quick:
   objective_sets: [makespan+flow_time, makespan+idle_time]
-cost: 39000 # of the full preset, in runs of NB-COIN

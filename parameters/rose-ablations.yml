@@ -2,4 +2,3 @@ quick:
   selection_shares: [0.3, 0.5]
 full:
   selection_objectives: [makespan, flow_time]
-cost: 67000 # of the full preset, in runs of NB-COIN

@@ -34,7 +34,7 @@ def _seed_span(part: object) -> range:
 
 
 def expand_instances(instances: Any) -> list[Any]:
-    """A flat list, with `ta001-003`, `20x5#1-3` and `file.txt[0-2]` spelt out. Anything else passes through."""
+    """A flat list, with `ta001-003`, `20x5#1-3` and `file.txt[0-2]` spelt out. The rest passes through."""
     return list(_flatten(instances))
 
 

@@ -1,1 +1,0 @@
-cost: 3300 # of the full preset, in runs of NB-COIN

@@ -1,1 +1,0 @@
-cost: 870 # of the full preset, in runs of NB-COIN

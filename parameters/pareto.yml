@@ -1,1 +1,0 @@
-cost: 23000 # of the full preset, in runs of NB-COIN
