@@ -1,14 +1,9 @@
 # %% [markdown]
 # # CARE+: learning which move to try
 #
-# :::{note}
-# CARE+ is this book's extension. It is not part of the study.
-# :::
-#
-# The study asks whether feedback from a population can choose the right representation. Its methods redraw
-# half an order or more at each step, while {doc}`annealing <baselines>` changes one job at a time and learns
-# nothing. CARE+ joins the two: it anneals, and a model of edges, placements and pairs picks each move. It
-# sees only objective values, and every evaluation counts. It is the default method of `permeda.solve`.
+# The study's EDAs (the *field*) redraw half an order or more at each step, while {doc}`annealing <baselines>`
+# changes one job at a time and learns nothing. CARE+ joins the two: it anneals, and a learned model picks
+# each move. It sees only objective values, and is the default method of `permeda.solve`.
 
 # %% tags=["parameters"]
 field = "main"
@@ -17,7 +12,6 @@ published_field = "published"
 grid = "strata"
 follow_up_grid = "follow-up"
 large_grid = "many-jobs"
-pymoo_grid = "pymoo"
 seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 other_problems = 12  # of each kind
 # These two come from benchmarks/tune.py.
@@ -53,55 +47,6 @@ care_plus = study.method("CARE+")
 names = [name for name in study.names(field) if name != "CARE+"]
 everyone = list(dict.fromkeys([*names, "CARE+", *study.names(rival_field), *study.names(published_field)]))
 
-# %% [markdown]
-# ## Design
-#
-# **Lineages.** Several orders anneal side by side. Their number falls geometrically through the run, and the
-# worst dies each time. A move that costs $d$ is accepted with probability $e^{-d/T}$. No temperature is set:
-# $T$ adjusts itself until a planned share of the worse moves gets through, so the objective needs
-# no known scale.
-#
-# **Experts.** Four experts each make one kind of move: insert a job elsewhere, shift a short block, swap two
-# jobs, or reverse a segment. {doc}`CARE's controller <care>` shares the evaluations among them. An expert's
-# utility is the improvement that it brings per evaluation, in place of a mean rank.
-#
-# **Model.** The expert draws a few random moves, and only the one with the highest score is evaluated:
-#
-# $$
-# s = \sum_{\text{made}} E_{ab} - \sum_{\text{broken}} E_{ab}
-#   + \sum_{\text{taken}} P_{jp} - \sum_{\text{left}} P_{jp} + S_{pq} + R_{jk}.
-# $$
-#
-# $E$ weighs edges and $P$ placements, as in COIN. $S$ weighs the two positions that the move spans and $R$
-# the two jobs that stand there; each expert has its own $S$ and $R$. Scoring a move costs no evaluation.
-#
-# **Reward and punishment.** The move earns $y = 1$ if it costs little or gains, $y = 0$ if it costs more,
-# and a little if it changes nothing. Each weight that counted for it then moves by a rate times
-# $y - 1/(1 + e^{-s})$, and each that counted against it moves the other way. This is COIN's idea, applied to
-# single moves as online logistic regression.
-#
-# **Memory.** A hash table remembers the orders evaluated, and a repeat is drawn again.
-#
-# **Several objectives.** Each lineage follows a weighted sum. Now and then, and more often late in the run,
-# one takes new weights and restarts from a random point of the archive.
-#
-# ## Tuning
-#
-# `benchmarks/tune.py` holds the protocol. Optuna ran 80 trials on 24 generated shops of 20 jobs, on all three
-# objectives. None is a Taillard instance, and the seeds appear nowhere in this book. The frozen settings are
-# the medians of the best eight trials. Two short searches then set the pace of cooling on larger shops (16
-# trials) and the restarts on several objectives (24 trials). The {doc}`manual <manual/methods>` lists them.
-#
-# Annealing (*SA tuned*) got the same 80 trials on the same shops, and one advantage: settings of its own
-# for each objective. The design of CARE+ was also explored on generated shops, an effort that annealing did
-# not get.
-#
-# ## One objective
-#
-# CARE+ meets the study's methods ("the field"), tuned annealing, and the rivals of the
-# {doc}`baselines chapter <baselines>`. Where an instance has no best-known value, the table measures from the
-# best run on the same instance and seed: in percent (RPD), or for idle time in time units (excess).
-
 
 # %%
 def contest(grid, objectives):
@@ -114,41 +59,55 @@ def contest(grid, objectives):
     return analysis.score(pd.concat(runs, ignore_index=True))
 
 
-def standing(rows):
-    """Where CARE+ stands on one objective, with every method that does better."""
-    mean = rivals.means(rows)
-    better = rivals.ahead(mean, "CARE+")
-    verdict = (
-        f"has a worse mean than {prose.names(better)}" if better else "has the best mean of all methods run"
-    )
-    numbers = rivals.quote(mean, ["CARE+", "SA tuned", rivals.best(mean, names)])
-    objective = prose.objective(rows["objective"].iloc[0])
-    return f"On {objective} ({rivals.scope(rows)}), CARE+ {verdict}: {numbers}, the best of the field."
-
-
 scores = contest(grid, list(tuned_annealing))
-gaps = rivals.table(chapter, scores, "care-plus-scalar", "CARE+ and its rivals on one objective.")
+large = contest(large_grid, ["makespan", "flow_time"])
 
 # %%
-tests = rivals.duels(scores, ["CARE+"], names)
-for objective, rows in scores.groupby("objective", sort=False):
-    chapter.say(f"{standing(rows)} CARE+ {rivals.record(select(tests, objective=objective))}.")
-
 makespan, flow_time = select(scores, objective="makespan"), select(scores, objective="flow_time")
+headline = f"CARE+ is this book's extension. {rivals.standing(makespan, 'CARE+', names)}"
+for _, rows in select(large, objective="makespan").groupby("jobs"):
+    better = prose.names(rivals.ahead(rivals.means(rows), "CARE+"), none="no method")
+    headline += f" On larger shops ({rivals.scope(rows)}), CARE+ trails {better} on makespan."
+chapter.finding("headline", headline)
 chapter.macro("carePlusMakespanGap", rivals.means(makespan)["CARE+"], ".2f")
 chapter.macro("carePlusFlowTimeGap", rivals.means(flow_time)["CARE+"], ".2f")
 
 # %% [markdown]
+# ## Design
+#
+# **Lineages.** Several orders anneal side by side, and the worst die as the run goes on. A move that costs
+# $d$ is accepted with probability $e^{-d/T}$, where $T$ adjusts itself to let a planned share of them pass.
+#
+# **Experts.** Four experts insert a job, shift a short block, swap two jobs or reverse a segment.
+# {doc}`CARE's controller <care>` shares the evaluations by the improvement that each brings.
+#
+# **Model.** The expert draws a few random moves, and only the one with the highest score is evaluated:
+#
+# $$
+# s = \sum_{\text{made}} E_{ab} - \sum_{\text{broken}} E_{ab}
+#   + \sum_{\text{taken}} P_{jp} - \sum_{\text{left}} P_{jp} + S_{pq} + R_{jk}.
+# $$
+#
+# $E$ weighs edges and $P$ placements, as in COIN. $S$ weighs the two positions that the move spans and $R$
+# the two jobs that stand there; each expert has its own $S$ and $R$. A move to a known order is drawn again.
+#
+# **Reward and punishment.** The move earns $y = 1$ if it costs little or gains, $y = 0$ if it costs more,
+# and a little if it changes nothing. Each weight that counted for it moves by a rate times
+# $y - 1/(1 + e^{-s})$, and each that counted against it moves the other way: online logistic regression.
+#
+# **Tuning.** `benchmarks/tune.py` ran 80 Optuna trials on 24 generated shops of 20 jobs that the book does
+# not use, then 16 for larger shops and 24 for several objectives. Annealing (*SA tuned*) got the same 80
+# trials and its own settings for each objective, but not the effort that went into designing CARE+.
+#
+# ## One objective
+#
 # The field was not tuned, so tuned annealing is the fairer test.
 
 # %%
-annealing_tests = analysis.compare(scores, pairs=[("CARE+", "SA tuned")])
-ablation.show(chapter, annealing_tests, "care-plus-annealing", "CARE+ minus tuned annealing.", plot=False)
-chapter.finding("scalar", ablation.sentence(annealing_tests, "Against tuned annealing, CARE+"))
-
-# %% [markdown]
-# The curves show when each method makes its progress, and the shares show where the controller spends the
-# budget.
+gaps = rivals.table(chapter, scores, "care-plus-scalar", "CARE+ and its rivals on one objective.")
+tests = analysis.compare(scores, pairs=[("CARE+", "SA tuned")])
+chapter.table(tests, "care-plus-annealing", "CARE+ minus tuned annealing.", folded=True)
+chapter.finding("scalar", ablation.sentence(tests, "Against tuned annealing, CARE+"))
 
 
 # %%
@@ -184,8 +143,8 @@ chapter.figure(
 # %% [markdown]
 # ## What each part contributes
 #
-# Each arm removes one part and leaves the rest as tuned. That is hard on uniform proposals, which suit a
-# different pace of cooling, so a second uniform arm was tuned afresh with the same 80 trials.
+# Each arm removes one part and leaves the rest as tuned; a second uniform arm was tuned afresh with the same
+# 80 trials. The four kinds of evidence overlap, so removing one at a time can understate them all.
 
 # %%
 CHANGES = {
@@ -205,75 +164,38 @@ arm_scores = analysis.score(chapter.runs(variants, follow_up_grid, "scalar"))
 parts = analysis.compare(arm_scores, pairs=dict(zip(CHANGES, pairs.values(), strict=True)))
 ablation.show(chapter, parts, "care-plus-ablation", "Each arm minus the whole of CARE+.")
 
-# %%
 retuned = select(parts, label="uniform moves, retuned")
-chapter.finding(
-    "learning", ablation.sentence(retuned, "Dropping the learned model from CARE+, even with retuning,")
-)
-chapter.say(ablation.sentence(parts[~parts["label"].str.startswith("uniform")], "Removing another part"))
+chapter.finding("learning", ablation.sentence(retuned, "Without its learned model, but retuned, CARE+"))
 
 # %% [markdown]
-# The four kinds of evidence overlap, so removing one at a time can understate them all.
-#
 # ## Several objectives
 #
-# The field runs here without the survival rule that we infer the study used (see {doc}`pareto`).
-
+# Each lineage follows a weighted sum, and now and then restarts from the archive with new weights. The field
+# runs without the survival rule that we {doc}`infer the study used <pareto>`.
 
 # %%
-def front_table(fronts, others, id, caption):
-    """CARE+ beside the one of `others` that has the best mean hypervolume, on each objective set."""
-    shown = [
-        select(rows, method=["CARE+", rivals.best(rivals.means(rows), others)])
-        for _, rows in fronts.groupby("objective", sort=False)
-    ]
-    table = pd.concat(shown).groupby(["objective", "method"], sort=False)[["hv", "igd_plus"]].mean()
-    chapter.table(table, id, f"{caption} Higher hypervolume and lower IGD+ are better.")
-
-
 fronts = analysis.score(chapter.runs([*names, "CARE+"], follow_up_grid, "pareto"))
-front_table(fronts, names, "care-plus-pareto", "CARE+ and the field's leader on each objective set.")
-front_tests = rivals.duels(fronts, ["CARE+"], names)
-records = [
-    f"On {prose.objective(objective)}, it {rivals.record(rows)}."
-    for objective, rows in front_tests.groupby("objective", sort=False)
-]
-chapter.finding("pareto", f"CARE+ is compared by hypervolume ({rivals.scope(fronts)}). {' '.join(records)}")
+front_tests = rivals.against_best(fronts, ["CARE+"], names)
+chapter.table(front_tests, "care-plus-pareto", "CARE+ minus the best of the field, in hypervolume.")
+chapter.finding("pareto", ablation.sentence(front_tests, "Against the best of the field, CARE+"))
 
-# %%
 variants, pairs = arms([care_plus], {"no restarts": {"first_jump": 1e-9, "last_jump": 1e-9}})
 restarts = analysis.compare(analysis.score(chapter.runs(variants, follow_up_grid, "pair")), pairs=pairs)
 chapter.say(ablation.sentence(restarts, "Dropping the restarts from the archive"))
 
 # %% [markdown]
-# A run of pymoo's NSGA-II costs as much time as a hundred or more of these, so it gets a grid of its own.
-
-# %%
-few = analysis.score(chapter.runs(list(dict.fromkeys([*names, "CARE+", "NSGA-II"])), pymoo_grid, "pair"))
-front_table(few, ["NSGA-II"], "care-plus-nsga", "CARE+ and NSGA-II, scored together with the field.")
-chapter.finding(
-    "nsga",
-    f"""On {prose.objective(few["objective"].iloc[0])},
-    {rivals.quote(rivals.means(few), ["CARE+", "NSGA-II"])} ({rivals.scope(few)}).""",
-)
-
-# %% [markdown]
 # ## Larger shops
 #
-# The budget stays the same, so the model has more weights to learn from no more evidence. Annealing keeps the
-# settings tuned on 20 jobs, and a colder schedule may suit it better here.
+# The model has more weights to learn from the same budget. Annealing keeps the settings tuned on 20 jobs.
 
 # %%
-large = contest(large_grid, ["makespan", "flow_time"])
 large_gaps = rivals.table(chapter, large, "care-plus-large", "CARE+ and its rivals on the larger shops.")
-chapter.finding("large", "\n\n".join(standing(rows) for _, rows in large.groupby(["jobs", "objective"])))
 
 # %% [markdown]
 # ## Other problems
 #
-# Nothing in CARE+ knows about flow shops. Two problems that played no part in its tuning test that: tours of
-# 30 random points in a square (TSP), and assignments of 20 facilities with random flows to random sites
-# (QAP).
+# Two problems played no part in the tuning: tours of 30 random points in a square (TSP), and assignments of
+# 20 facilities with random flows to random sites (QAP).
 
 
 # %%
@@ -307,36 +229,13 @@ numbers = range(1, other_problems + 1)
 seed = parse_seeds(study.grid(follow_up_grid).seeds)[0]
 runs = [chapter.runs([*names, "CARE+"], list(map(make, numbers)), seeds=seed) for make in (tsp, qap)]
 others = analysis.score(pd.concat(runs, ignore_index=True))
-summary = analysis.summarise(others, "rpd", place="rpd")
-chapter.table(summary, "care-plus-other", "Mean percent above the best run on the same problem.", folded=True)
-
-# %%
-other_tests = rivals.duels(others, ["CARE+"], names)
-verdicts = []
-for kind, rows in others.groupby("objective", sort=False):
-    mean = rivals.means(rows)
-    verdicts.append(
-        f"""On the {kind} ({prose.count(other_problems, "instance")}, one seed), CARE+
-        {rivals.record(select(other_tests, objective=kind))}:
-        {rivals.quote(mean, ["CARE+", rivals.best(mean, names)])}, the best of the field."""
-    )
-chapter.finding("other", " ".join(verdicts))
-
-# %% [markdown]
-# ## What this supports
-
-# %%
-beaten_by = [
-    f"On larger shops ({rivals.scope(rows)}), its mean makespan is worse than that of "
-    f"{prose.names(rivals.ahead(rivals.means(rows), 'CARE+'), none='no other method')}."
-    for _, rows in select(large, objective="makespan").groupby("jobs")
-]
-chapter.finding("headline", f"CARE+ is this book's extension. {standing(makespan)} {' '.join(beaten_by)}")
+other_tests = rivals.against_best(others, ["CARE+"], names)
+chapter.table(other_tests, "care-plus-other", "CARE+ minus the best of the field, on one seed.")
+chapter.finding("other", ablation.sentence(other_tests, "Against the best of the field, CARE+"))
 
 # %% [markdown]
 # ## Limits
 #
-# CARE+ was tuned and the field was not, so annealing and the retuned uniform arm are the fairer yardsticks.
-# Every comparison counts evaluations, and a method that exploits the flow shop's structure makes far more of
-# them in the same time. CARE+ is a learned local search: its model weighs moves, and unlike an EDA's it is
-# never sampled for a whole order. Its {doc}`time per run <manual/speed>` is measured apart from this chapter.
+# Every comparison counts evaluations, not {doc}`time <manual/speed>`, and a method that exploits the flow
+# shop's structure makes far more of them in a second. CARE+ is a learned local search: unlike an EDA's, its
+# model is never sampled for a whole order.

@@ -1,10 +1,8 @@
 # %% [markdown]
 # # The replication at a glance
 #
-# **This is a replication from a description.** We had the study's text and its printed tables, but not its
-# code, its runs or most of its settings. Our random streams differ from its own, so digits cannot match. What
-# can be compared is the order of the methods, the size of the values and the conclusions. This page gathers
-# that comparison from the other chapters and runs nothing itself.
+# We had the study's text and printed tables, but not its code, its runs or most of its settings. Digits
+# cannot match, so this page compares the order of the methods, the size of the values and the leaders.
 
 # %% tags=["parameters"]
 fitted = "scalar-ta001-010"
@@ -26,18 +24,25 @@ agreements = chapter.agreements().query("other_build == '' and id == table")
 pairs = chapter.pairs().query("other_build == '' and id == table")
 ranged = chapter.pairs().query("other_build == '' and table in @pilots").dropna(subset="within")
 
+# %%
+unseen = agreements.query("table in @fair")
+headline = "No table of this build follows the protocol on ta011-030, so it makes no fair test."
+if len(unseen):
+    correlation = agreement.extent(unseen["correlation"])
+    instances = prose.names(protocols[table].instances for table in unseen["table"].unique())
+    chapter.macro("fairCorrelation", correlation)
+    headline = (
+        f"On {instances}, which no setting was fitted on, our rankings of the methods by RPD correlate with "
+        f"the study's at {correlation}, and {agreement.tally(unseen['same_leader'])} have the same leader."
+    )
+chapter.finding("headline", headline)
+
 # %% [markdown]
 # ## Every table
 #
-# Not all agreement is evidence. Where the study is silent, we chose some settings for their agreement with
-# its values on ta001-010, so tables on those instances are *fitted*. Tables on ta011-030 played no part in
-# that choice and are the *fair test*. The rule for template survival on several objectives was chosen by
-# looking at the Pareto tables, which are marked *rule fitted*.
-#
-# The rank correlation is Spearman's, over methods, and its range is over the objectives. It means little for
-# a table of three or four methods. The mean absolute difference is in the unit of each table's main measure.
-# Leaders are compared only where the study prints its own: for the ROSE variants it gives their places alone.
-# The last column counts the one-seed pilots' values that lie within the range of our seeds.
+# Where the study is silent, we chose some settings to agree with its values on ta001-010, so those tables
+# are *fitted* and those on ta011-030 are the *fair test*. The rule for template survival was chosen from the
+# Pareto tables, which are *rule fitted*.
 
 # %%
 evidence = {
@@ -47,50 +52,17 @@ evidence = {
     "fitted": [fitted, *pilots],
 }
 glance = agreement.glance(chapter, evidence, agreements, ranged)
-chapter.table(glance, "replication-glance", "The study's tables and their agreement with ours.")
+caption = """Agreement with the study's tables. Ranges are over objectives, and differences are absolute, in
+    each table's main measure. The last column counts one-seed pilots' values within our seeds' range."""
+chapter.table(glance, "replication-glance", caption)
 
-if agreements["table"].nunique() < len(protocols):
-    chapter.say(
-        f"In this build, {agreements['table'].nunique()} of the {len(protocols)} tables are compared. The "
-        "others were not built with this page's seeds and settings, or depart from the study's protocol."
-    )
-
-# %% [markdown]
-# ## The fair test
-#
-# The scalar tables show whether the fitted settings carry over to instances that they never saw.
-
-# %%
-strata = agreements.query("table == @fitted or table in @fair")
-headings = {
-    "table": "Table",
-    "objective": "objective",
-    "correlation": "Rank correlation",
-    "difference": "Mean difference",
-    "leader": "Our leader",
-    "reported_leader": "Reported leader",
-}
-if len(strata):
-    chapter.table(
-        strata[list(headings)].rename(columns=headings),
-        "replication-strata",
-        f"Agreement on mean RPD. Differences are absolute, in points. Only {fitted} was used for fitting.",
-        formats={"Rank correlation": ".2f", "Mean difference": ".2f"},
-    )
-
-unseen = agreements.query("table in @fair")
-if len(unseen):
-    correlation = agreement.extent(unseen["correlation"])
-    instances = prose.names(protocols[table].instances for table in unseen["table"].unique())
-    chapter.macro("fairCorrelation", correlation)
+if len(ranged):
+    n = chapter.replications().set_index("id").loc[ranged["id"], "seeds"]
     chapter.finding(
-        "headline",
-        f"On {instances}, which no setting was fitted on, our rankings of the methods by RPD correlate with "
-        f"the study's at {correlation}, and {agreement.tally(unseen['same_leader'])} have the same leader.",
-    )
-else:
-    chapter.finding(
-        "headline", "No table of this build follows the protocol on ta011-030, so it makes no fair test."
+        "pilots",
+        f"Of the pilots' {len(ranged)} reported values, {ranged['within'].mean():.0%} lie in our seeds' "
+        f"range. Another seed of our own code would do so about {((n - 1) / (n + 1)).mean():.0%} of the "
+        "time, or more often where values tie.",
     )
 
 # %%
@@ -116,9 +88,8 @@ if len(points):
 # %% [markdown]
 # ## What does not replicate
 #
-# A high correlation can hide a different winner, and a paper's claims are mostly about winners. The next
-# table lists each case where the study ran several seeds and its leader is not ours. If our value for its
-# leader is close to our best, seed noise alone may explain the change.
+# A high correlation can hide a different winner. Where the two leaders' intervals overlap, seed noise may
+# explain the change; a method that is steadily off its reported value probably differs in a setting.
 
 # %%
 upsets = agreement.upsets(chapter, agreements.query("table not in @pilots"), pairs)
@@ -126,63 +97,19 @@ if len(upsets):
     caption = "Leaders that differ. Values are RPD in percent on one objective, and hypervolume on several."
     chapter.table(upsets, "replication-leaders", caption)
 else:
-    chapter.say("No such case arises among the tables compared in this build.")
+    chapter.say("No leader differs among the tables of several seeds that this build compares.")
 
-# %% [markdown]
-# A method that is steadily better or worse than reported probably differs in a setting, though the
-# description cannot tell us which. Where two methods are closer than their offsets, it does not settle which
-# of them wins.
-
-# %%
 offsets = clouds["Fair test"].eval("offset = value - reported").groupby("method")["offset"].mean()
 if len(offsets):
-    offsets = offsets.sort_values(key=abs, ascending=False)
-    largest = prose.names(f"{name} ({offset:+.2f})" for name, offset in offsets.head(3).items())
-    chapter.say(
-        f"On makespan and flow time in the fair test, our mean RPD departs most from the reported for "
-        f"{largest}. A minus means that ours does better."
-    )
-    caption = "Our mean RPD less the reported. In points, on makespan and flow time in the fair test."
-    chapter.table(offsets.to_frame(), "replication-offsets", caption, formats={"offset": "+.2f"}, folded=True)
-
-# %% [markdown]
-# Other chapters qualify the study's conclusions, each on its own runs.
-
-# %%
-topics = {
-    ("scalar", "idle"): "Idle time",
-    ("rose", "idle"): "ROSE on idle time",
-    ("pareto", "survival"): "Templates on several objectives",
-    ("care", "headline"): "CARE",
-    ("ex-coin", "headline"): "EX-COIN",
-}
-findings = chapter.findings()
-for (page, key), topic in topics.items():
-    if key in findings.get(page, {}):
-        chapter.say(f"{{doc}}`{topic} <{page}>`. {findings[page][key]}")
-
-# %% [markdown]
-# The study ran its pilots on one seed, so we ask whether each value lies within the range of our seeds. A
-# dagger in a pilot's own table marks one that does not.
-
-# %%
-for page, rows in ranged.groupby("page"):
-    n = chapter.replications().set_index("id").loc[rows["id"], "seeds"].max()
-    chapter.finding(
-        f"pilots-{page}",
-        f"In the {{doc}}`{page} <{page}>` chapter, {rows['within'].mean():.0%} of the {len(rows)} reported "
-        f"values lie within the range of our {n} seeds. Another seed of our own code would do so about "
-        f"{(n - 1) / (n + 1):.0%} of the time, or more often where values tie.",
-    )
+    largest = prose.names(f"{name} ({offsets[name]:+.2f})" for name in offsets.abs().nlargest(3).index)
+    chapter.say(f"On the fair test's makespan and flow time, our RPD is furthest off for {largest}.")
 
 # %% [markdown]
 # ## The settings that the study does not state
 #
-# Each has a tag for its source: **P**, the published algorithm; **L**, the behaviour of the COIN author's
-# public library {cite:p}`coinlibrary`, which is not the code behind the study's tables; **F**, fitted to the
-# study's values on ta001-010 (for CARE, ta001-005; for template survival, the Pareto tables); and **I**,
-# inferred, or the usual choice. The tag is *changed* where `parameters/study.yml` or the build sets another
-# value. The {doc}`sensitivity chapter <sensitivity>` shows how much the main ones matter.
+# Sources: **P**, the published algorithm; **L**, the COIN author's public library {cite:p}`coinlibrary`,
+# which is not the study's code; **F**, fitted as above (for CARE, on ta001-005); **I**, inferred; *changed*,
+# set otherwise in this build. The {doc}`sensitivity chapter <sensitivity>` varies the main ones.
 
 # %%
 unstated = [  # who, what, the settings that hold it, and its source
@@ -223,9 +150,8 @@ chapter.table(
 # %% [markdown]
 # ## Notes for the study's authors
 #
-# The study's numbers are in good order: wherever a value is printed twice, the two agree. The points below
-# arose in reading it closely, and are offered in case they help before submission. All figures in this
-# section are the study's own, or arithmetic on them. Where a point is an inference, we may be mistaken.
+# Wherever the study prints a value twice, the two agree. These points may help before submission; all their
+# figures are the study's own, or arithmetic on them.
 
 # %%
 printed = study.reported().set_index(["table", "objective", "metric", "algorithm"])["value"].sort_index()
@@ -236,9 +162,8 @@ distances = printed.xs(("makespan+flow_time", "MO NB-COIN"), level=["objective",
 chapter.say(f"""
     **Points that bear on a conclusion**
 
-    1. *Template survival on several objectives is not stated.* If our inference is right, the template rows
-       of the Pareto and EX tables partly measure that rule. We suggest checking this first; the
-       {{doc}}`Pareto chapter <pareto>` shows both readings.
+    1. *Template survival on several objectives is not stated*, and the template rows of the Pareto and EX
+       tables may partly measure it. Check this first: {{doc}}`both readings <pareto>` are run here.
     2. *ROSE/WT's lead on idle time depends on the metric.* On ten seeds it leads by RPD, but the wins are
        {wins["ROSE/WT"]:.0f} for ROSE/WT, {wins["NB-COIN/WT"]:.0f} for NB-COIN/WT and
        {wins["NHBSA/WT"]:.0f} for NHBSA/WT. A best of zero seems to be treated in two ways: the pilot takes

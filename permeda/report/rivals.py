@@ -15,12 +15,6 @@ MEASURES = {
     "hv": "hypervolume",
 }
 UNITS = {"best_known_gap": "%", "rpd": "%", "excess": " time units", "hv": ""}
-VERBS = {
-    "better": "beats",
-    "level": "is level with",
-    "worse": "trails",
-    "undecided": "cannot be told from",
-}
 
 
 def affordable(chapter: Chapter, names: list[str], grid: str) -> list[str]:
@@ -90,39 +84,31 @@ def table(chapter: Chapter, scores: pd.DataFrame, id: str, caption: str) -> pd.D
     return frame
 
 
-def duels(scores: pd.DataFrame, rivals: list[str], field: list[str]) -> pd.DataFrame:
-    """Each rival against each method of the field. One rival on one number of jobs is a family."""
-    families = []
-    for jobs, rows in scores.groupby("jobs"):
-        for rival in rivals:
-            pairs = [(rival, name) for name in field if name != rival]
-            families.append(analysis.compare(rows, pairs=pairs).assign(jobs=jobs))
-    return pd.concat(families, ignore_index=True)
-
-
-def counts(chapter: Chapter, tests: pd.DataFrame, id: str) -> None:
-    """Show how many methods of the field each rival of `duels` beats and trails."""
-    columns = {
-        f"{prose.heading(str(objective))}, {jobs} jobs: {VERBS[outcome]}": (
-            rows["outcome"].eq(outcome).groupby(rows["a"], sort=False).sum()
-        )
-        for (jobs, objective), rows in tests.groupby(["jobs", "objective"], sort=False)
-        for outcome in ("better", "worse")
-    }
-    chapter.table(
-        pd.DataFrame(columns).rename_axis("rival"),
-        id,
-        f"""How many of the field's {prose.count(tests["b"].nunique(), "method")} each rival beats and trails
-        by more than the margin of practical importance. The rest are level or undecided. One rival's
-        intervals on one size of shop hold together at 95%.""",
+def standing(scores: pd.DataFrame, method: str, field: list[str]) -> str:
+    """On one objective and size of shop: `method` beside the best of the field, and who leads overall."""
+    mean = means(scores)
+    first = mean.index[mean == mean.iloc[0]]
+    leaders = f"{prose.names(first)} {'has' if len(first) == 1 else 'share'}"
+    return (
+        f"On {prose.objective(scores['objective'].iloc[0])} ({scope(scores)}), "
+        f"{quote(mean, [method, best(mean, field)])}, the best of the study's EDAs. "
+        f"Of all the methods run, {leaders} the best mean."
     )
 
 
-def record(tests: pd.DataFrame) -> str:
-    """`beats 14 of the 16 methods in the field and trails 2`, from one rival's tests on one objective."""
-    found = tests["outcome"].value_counts()
-    field = f"of the {prose.count(len(tests), 'method')} in the field"
-    if len(found) == 1:
-        return f"{VERBS[found.index[0]]} {'any' if 'undecided' in found else 'all'} {field}"
-    first, *rest = (f"{verb} {found[outcome]}" for outcome, verb in VERBS.items() if outcome in found)
-    return prose.names([f"{first} {field}", *rest])
+def against_best(scores: pd.DataFrame, rivals: list[str], field: list[str]) -> pd.DataFrame:
+    """Each rival against the best of the field, for each objective and number of jobs.
+
+    The best is picked after the fact, so the intervals allow for every method that it could have been.
+    """
+    groups = scores.groupby(["jobs", "objective"], sort=False)
+    family = groups.ngroups * len(rivals) * len(field)
+    several_sizes = scores.groupby("objective")["jobs"].nunique().max() > 1
+    tests = []
+    for (jobs, _), rows in groups:
+        mean = means(rows)
+        leaders = {rival: best(mean.drop(rival), field) for rival in rivals}
+        size = f", {jobs} jobs" if several_sizes else ""
+        pairs = {f"{a} vs {b}{size}": (a, b) for a, b in leaders.items()}
+        tests.append(analysis.compare(rows, pairs=pairs, family=family))
+    return pd.concat(tests, ignore_index=True)

@@ -33,9 +33,20 @@ def test_the_table_keeps_sizes_apart():
     assert frame.loc["A"].tolist() == pytest.approx([10.3, 20.3])
 
 
-def test_duels_keep_sizes_apart():
-    tests = rivals.duels(scores(), ["A"], ["B"])
-    assert tests.set_index("jobs")["outcome"].to_dict() == {50: "better", 100: "worse"}
+def test_tests_keep_sizes_apart():
+    tests = rivals.against_best(scores(), ["A"], ["B"])
+    assert tests.set_index("label")["outcome"].to_dict() == {
+        "A vs B, 50 jobs": "better",
+        "A vs B, 100 jobs": "worse",
+    }
+
+
+def test_the_interval_allows_for_picking_the_best():
+    rows = analysis.select(scores(), jobs=50)
+    rows = pd.concat([rows, analysis.select(rows, method="B").assign(method="C", rpd=50, best_known_gap=50)])
+    alone, picked = (rivals.against_best(rows, ["A"], field).iloc[0] for field in (["B"], ["C", "B"]))
+    assert picked["b"] == "B"
+    assert picked["low"] < alone["low"] < alone["high"] < picked["high"]
 
 
 def test_ahead_follows_the_metric_and_leaves_out_ties():
@@ -48,7 +59,7 @@ def test_few_instances_are_called_few():
     assert rivals.scope(scores()).startswith("14 instances")
 
 
-def test_a_record_counts_every_outcome():
-    tests = pd.DataFrame({"outcome": ["worse", "better", "better"]})
-    assert rivals.record(tests) == "beats 2 of the 3 methods in the field and trails 1"
-    assert rivals.record(tests[1:]) == "beats all of the 2 methods in the field"
+def test_a_standing_gives_both_sizes_and_the_leader():
+    said = rivals.standing(analysis.select(scores(), jobs=100), "A", ["B"])
+    assert "20.30% for A and 10.30% for B" in said
+    assert said.endswith("B has the best mean.")
