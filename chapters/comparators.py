@@ -3,7 +3,8 @@
 #
 # The study sets COIN against two other kinds of EDA. Histogram methods count the same edges and positions,
 # but in good orders only, and start afresh in each generation. Ranking models keep just a number or two for
-# each job. The field's last member, ROSE/WT, has {doc}`its own chapter <rose>`.
+# each job. All are our reading of the study, and differ from what their authors published: the
+# {doc}`baselines chapter <baselines>` runs the originals.
 
 # %% tags=["parameters"]
 grid = "pilot"  # the models are those of one run, on its first instance and first seed
@@ -11,26 +12,17 @@ seeds = None  # such as "7"; None keeps those of parameters/study.yml
 objective = "flow_time"
 
 # %%
-import numpy as np
 import pandas as pd
 
 from permeda.plain import matrices, rankings
 from permeda.ranges import parse_seeds
-from permeda.report import Chapter, diagrams, listing, plots, prose, provenance
+from permeda.report import Chapter, diagrams, listing, prose, provenance
 
 chapter = Chapter()
 study = chapter.study
 shop, seed = study.grid(grid).problems[0], parse_seeds(study.grid(grid).seeds)[0]
 HISTOGRAMS, RANKINGS = ["EHBSA/WO", "EHBSA/WT", "NHBSA/WO", "NHBSA/WT"], ["GM-EDA", "RK-EDA", "PL-EDA"]
 methods = {name: study.method(name) for name in HISTOGRAMS + RANKINGS}
-
-# %%
-budget = {"population": study.population, "generations": study.generations}
-searches = {name: diagrams.learn(shop, each, objective, seed, **budget) for name, each in methods.items()}
-run = (
-    f"after {prose.count(study.generations, 'generation')} on {prose.text(shop.name)}, minimising "
-    f"{prose.objective(objective)}, with seed {seed}"
-)
 
 # %% [markdown]
 # ## Histograms
@@ -42,58 +34,31 @@ run = (
 #
 # $$P_{i,j} = \#\{\pi \in S : \pi_i = j\} + \frac{|S|\,B}{n},$$
 #
-# where a small bias $B$ keeps unseen choices possible. Both fill an order from left to right, by the same
-# roulettes as {doc}`COIN <coin>`. EHBSA draws its first job uniformly. Each runs without a template (/WO) and
-# with one (/WT), and templates work as they do for COIN.
-#
-# As there, the tests hold the compiled kernels to the plain code shown.
+# where a small bias $B$ keeps unseen choices possible. Both fill an order from left to right, without a
+# template (/WO) or with one (/WT). Their roulettes and templates are {doc}`COIN's <coin>`, and EHBSA draws
+# its first job uniformly.
 
 # %%
 chapter.say(listing(matrices.edge_histogram, matrices.position_histogram))
-chapter.say(listing(matrices.by_edges, matrices.by_positions))
 
 # %% [markdown]
 # The diagrams show models learned in three generations on the first eight jobs of ta001. Bars are the
 # chances for the slot marked "?", and a cross is a job already used.
 
 # %%
-small = {
-    name: diagrams.learn(diagrams.small_shop(), each, objective, seed, generations=3)
-    for name, each in methods.items()
+toy = diagrams.small_shop()
+small = {name: diagrams.learn(toy, each, objective, seed, generations=3) for name, each in methods.items()}
+captions = {
+    "EHBSA/WO": "EHBSA/WO starts anywhere, and follows the edges counted in good orders.",
+    "EHBSA/WT": "EHBSA/WT keeps part of a parent, and fills each hole from its left neighbour's counts.",
+    "NHBSA/WO": "NHBSA/WO fills each position from the jobs that good orders put there.",
+    "NHBSA/WT": "NHBSA/WT keeps part of a parent, and fills the holes from left to right.",
 }
-captions = [
-    "EHBSA/WO starts anywhere, and follows the edges counted in good orders.",
-    "EHBSA/WT keeps part of a parent, and fills each hole from its left neighbour's counts.",
-    "NHBSA/WO fills each position from the jobs that good orders put there.",
-    "NHBSA/WT keeps part of a parent, and fills the holes from left to right.",
-]
-for name, caption in zip(HISTOGRAMS, captions, strict=True):
+for name, caption in captions.items():
     parent = small[name].orders[0] if methods[name].template else None
-    chapter.figure(
-        diagrams.sampler(small[name].models[0], name, parent),
-        f"comparators-{name.lower().replace('/', '-')}",
-        caption,
-        alt=f"An order of eight jobs part built by {name}, above bars for the chance of each free job.",
-    )
-
-# %% [markdown]
-# A histogram has no memory, so it is a portrait of the present population. Below, jobs are sorted by each
-# run's best order: a population made of that one order would show a single diagonal line.
-
-# %%
-chapter.figure(
-    diagrams.matrices({name: searches[name] for name in HISTOGRAMS}),
-    "comparators-matrices",
-    f"The histograms {run}. Each row is scaled to sum to 1.",
-    alt="Heat maps of two edge histograms in green and two position histograms in orange.",
-)
-peaks = {
-    name: matrix.max(axis=1).mean()
-    for name in HISTOGRAMS
-    for matrix in diagrams.whole_matrices(searches[name]).values()
-}
-shares = ", ".join(f"{peak:.0%} in {name}" for name, peak in peaks.items())
-chapter.finding("histograms", f"On average, a row's likeliest job holds this much of its weight: {shares}.")
+    figure = diagrams.sampler(small[name].models[0], name, parent)
+    alt = f"An order of eight jobs part built by {name}, above bars for the chance of each free job."
+    chapter.figure(figure, f"comparators-{name.lower().replace('/', '-')}", caption, alt)
 
 # %% [markdown]
 # ## Ranking models
@@ -110,12 +75,9 @@ chapter.finding("histograms", f"On average, a row's likeliest job holds this muc
 
 # %%
 chapter.say(listing(rankings.mallows))
-chapter.figure(
-    diagrams.mallows(small["GM-EDA"].models[0]),
-    "comparators-gm-eda",
-    "GM-EDA draws its first job. Each step along the consensus multiplies the chance by $q_1$ again.",
-    alt="A consensus order of eight jobs, under bars that fall geometrically from left to right.",
-)
+caption = "GM-EDA draws its first job. Each step along the consensus multiplies the chance by $q_1$ again."
+alt = "A consensus order of eight jobs, under bars that fall geometrically from left to right."
+chapter.figure(diagrams.mallows(small["GM-EDA"].models[0]), "comparators-gm-eda", caption, alt)
 
 # %% [markdown]
 # **RK-EDA** {cite:p}`ayodele2016` rescales positions to run from 0 to 1, and takes each job's mean $\mu_j$
@@ -125,12 +87,9 @@ chapter.figure(
 
 # %%
 chapter.say(listing(rankings.random_keys))
-chapter.figure(
-    diagrams.random_keys(small["RK-EDA"].models[0]),
-    "comparators-rk-eda",
-    "RK-EDA draws one key (a dot) from each job's curve. Jobs whose curves overlap can change places.",
-    alt="Eight normal curves, each with a drawn key and an arrow to its job's place in the new order.",
-)
+caption = "RK-EDA draws one key (a dot) from each job's curve. Jobs whose curves overlap can change places."
+alt = "Eight normal curves, each with a drawn key and an arrow to its job's place in the new order."
+chapter.figure(diagrams.random_keys(small["RK-EDA"].models[0]), "comparators-rk-eda", caption, alt)
 
 # %% [markdown]
 # **PL-EDA** {cite:p}`ceberio2013` gives each job a worth $w_j$, and fills positions from left to right from
@@ -144,54 +103,32 @@ chapter.figure(
 
 # %%
 chapter.say(listing(rankings.plackett_luce))
-chapter.figure(
-    diagrams.plackett_luce(small["PL-EDA"].models[0]),
-    "comparators-pl-eda",
-    "PL-EDA uses the same worths at every position, shared among the jobs that are left.",
-    alt="Two rows of bars over eight jobs: the chances at the first draw and at the second.",
-)
+caption = "PL-EDA uses the same worths at every position, shared among the jobs that are left."
+alt = "Two rows of bars over eight jobs: the chances at the first draw and at the second."
+chapter.figure(diagrams.plackett_luce(small["PL-EDA"].models[0]), "comparators-pl-eda", caption, alt)
 
 # %% [markdown]
-# At the end of a full run, the three models look like this.
+# ## One full run
+#
+# A histogram is a portrait of the present population. Jobs are sorted by each run's best order, so a
+# population made of that one order would show a single diagonal line.
 
 # %%
-mallows, keys, worths = (searches[name].models[0] for name in RANKINGS)
-places, by_key = np.arange(1, shop.jobs + 1), np.argsort(keys.means)
-figure, axes = plots.subplots(1, 3, height=2.3)
-axes[0].bar(places[:-1], mallows.q[:-1], color=plots.style("GM-EDA").color)
-axes[0].set(title="GM-EDA", xlabel="Position", ylabel="Spread $q$", ylim=(0, 1))
-axes[1].errorbar(
-    places, keys.means[by_key], keys.deviations[by_key], fmt=".", color=plots.style("RK-EDA").color
-)
-axes[1].set(title="RK-EDA", xlabel="Jobs, by mean key", ylabel="Key")
-axes[2].bar(places, np.sort(worths.worths)[::-1], color=plots.style("PL-EDA").color)
-axes[2].set(title="PL-EDA", xlabel="Jobs, by worth", ylabel="Worth")
-for ax in axes:
-    ax.locator_params(axis="x", integer=True, nbins=5)
-chapter.figure(
-    figure,
-    "comparators-rankings",
-    f"The ranking models {run}. RK-EDA's bars reach one standard deviation each way.",
-    alt="Three panels: GM-EDA's spread by position, RK-EDA's keys by job, and PL-EDA's worths by job.",
-)
+budget = {"population": study.population, "generations": study.generations}
+searches = {name: diagrams.learn(shop, each, objective, seed, **budget) for name, each in methods.items()}
+run = f"{prose.text(shop.name)} ({prose.objective(objective)}, {study.generations} generations, seed {seed})"
+figure = diagrams.matrices({name: searches[name] for name in HISTOGRAMS})
+alt = "Heat maps of two edge histograms in green and two position histograms in orange."
+chapter.figure(figure, "comparators-matrices", f"Final histograms on {run}. Each row sums to 1.", alt)
 
-# %%
-distinct = {name: len(np.unique(searches[name].orders, axis=0)) for name in RANKINGS}
-chapter.say(
-    f"PL-EDA's greatest worth is {worths.worths.max() / worths.worths.min():.1f} times its least. The number "
-    f"of different orders in the last population of {len(searches['GM-EDA'].orders):,} is "
-    f"{prose.names(f'{count:,} for {name}' for name, count in distinct.items())}."
-)
-values = pd.Series({name: search.result().values[0, 0] for name, search in searches.items()})
+best = pd.Series({name: search.result().values[0, 0] for name, search in searches.items()})
 chapter.finding(
     "headline",
-    f"In one run each on {prose.text(shop.name)}, the comparators' best {prose.objective(objective)} ranges "
-    f"from {values.min():,.10g} to {values.max():,.10g}.",
+    f"In one run each on {run}, the comparators' best values range from {best.min():,.10g} to "
+    f"{best.max():,.10g}.",
 )
 
 # %% [markdown]
-# One run ranks nothing: the {doc}`scalar chapter <scalar>` compares the methods properly.
-#
 # ## Settings, and where they come from
 #
 # The table gives the values in use, by their names in `parameters/study.yml`. The study states GM-EDA's
@@ -212,8 +149,3 @@ settings = provenance.table(
     ("PL-EDA", ["PL-EDA"], fitted),
 )
 chapter.table(settings, "comparators-settings", f"The comparators' settings in use. {provenance.TAGS}")
-
-# %% [markdown]
-# These are our reading of the study's comparators, and each differs from the algorithm that its authors
-# published. A result against them says little about the originals, so a {doc}`later chapter <baselines>` runs
-# those too.

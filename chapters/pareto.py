@@ -8,8 +8,8 @@
 # A run returns its archive of non-dominated orders. On each instance, objectives are scaled to 0..1 over
 # every archive in the table. *Hypervolume* is the volume that an archive dominates, up to a reference point
 # of 1.1, and higher is better. *IGD+* is the mean distance by which it falls short of the instance's pooled
-# front, and lower is better. The bounds and the reference point are our inference. The statistical
-# comparisons are this book's, as in the {doc}`scalar chapter <scalar>`.
+# front, and lower is better. The bounds and the reference point are our inference. Each table has its own
+# bounds, so **values do not compare between tables**.
 
 # %% tags=["parameters"]
 field = "main"
@@ -36,14 +36,15 @@ study = chapter.study
 # A template method (/WT) copies part of a parent, and keeps the child only if it is better. On several
 # objectives the study does not say what *better* means, so we show two answers.
 #
-# - **The study's reading.** We infer the rule `carried_score`: each child gets a score among its own
-#   generation, Pareto depth plus $1/(2 + \text{crowding})$, and replaces its parent if that is below the
-#   score that the parent got in *its* generation. Some methods also seem to archive only the survivors.
+# - **The study's reading** is whatever `template_survival` and `survivor_archives` hold in
+#   `parameters/study.yml`.
 # - **The library's defaults.** A child replaces a parent that it dominates (`dominance`), and every evaluated
 #   order is offered to the archive.
 #
-# We chose the first from ten candidates for its agreement with the printed tables, and have not seen the
-# study's code. The agreement of the template rows below is therefore fitted, not a test.
+# Under `carried_score`, a child's score is its Pareto depth plus $1/(2 + \text{crowding})$ in its own
+# generation, and must be below the score that the parent got in *its* generation. A parent that once was an
+# extreme point is then never replaced. Of ten candidate rules, this one best fits the printed tables, so
+# agreement of the template rows under it is fitted, not a test.
 
 # %%
 as_read = [method for method in study.field(field, as_studied=True) if method.template]
@@ -51,7 +52,7 @@ rules = prose.names({method.settings["pareto_survival"] for method in as_read})
 forgetful = [method.name for method in as_read if method.settings["archive_from"] == "survivors"]
 chapter.say(
     f"On this page, the study's reading is the rule {rules}, with an archive of survivors for "
-    f"{prose.names(forgetful, none='no method')}. Both are set in `parameters/study.yml`."
+    f"{prose.names(forgetful, none='no method')}."
 )
 
 # %% [markdown]
@@ -59,14 +60,8 @@ chapter.say(
 
 # %%
 runs = chapter.runs(field, grid, objectives, as_studied=True)
-summary = chapter.reported(
-    "pareto-ten-seeds", runs, "The field under the study's reading, in order of mean hypervolume."
-)
+summary = chapter.reported("pareto-ten-seeds", runs, "Under the study's reading, by mean hypervolume.")
 chapter.say(leads.by_objective(analysis.score(runs), "hv"))
-
-# %% [markdown]
-# An indicator compresses a front to one number. The fronts themselves, on the last of the instances, show
-# what the leading methods found over all their seeds.
 
 # %%
 shown = runs["instance"].iloc[-1]
@@ -82,10 +77,7 @@ chapter.figure(
 # %% [markdown]
 # ## The same field under the library's defaults
 #
-# This comparison is the book's. The reading that we infer handicaps a template method twice. It compares
-# scores from different generations, so a parent that once was an extreme point is never replaced; and an
-# archive of survivors forgets non-dominated orders that were evaluated. Methods without a template make the
-# same runs under both rules.
+# Methods without a template make the same runs under both rules.
 
 
 # %%
@@ -95,9 +87,7 @@ def by_dominance(field):
 
 
 default_runs = chapter.runs(by_dominance(field), grid, objectives)
-defaults = chapter.reported(
-    "pareto-ten-seeds", default_runs, "The field under the library's defaults.", "defaults", folded=True
-)
+defaults = chapter.reported("pareto-ten-seeds", default_runs, "Under the defaults.", "defaults", folded=True)
 chapter.say(leads.by_objective(analysis.score(default_runs), "hv"))
 
 # %%
@@ -105,15 +95,15 @@ if as_read:
     read, plain = (leads.best_place(table, [each.name for each in as_read]) for table in (summary, defaults))
     headline = (
         f"The best of the methods that copy part of a parent (a template) comes {read} under the replacement "
-        f"rule that we infer the study used, and {plain} when a child must dominate its parent"
+        f"rule declared for the study, and {plain} when a child must dominate its parent"
     )
 else:
     headline = leads.who(summary, "hv")
 chapter.finding("headline", f"{headline} (by mean hypervolume on each objective set; {leads.scope(runs)}).")
 
 # %% [markdown]
-# Those two tables have different bounds, so their hypervolumes do not compare. To measure what the rule does,
-# we score the runs under both rules together.
+# To measure the change, we score both sets of runs together. The {doc}`sensitivity chapter <sensitivity>`
+# tries other rules.
 
 # %%
 changed = [method.name for method in as_read if method not in by_dominance(field)]
@@ -123,18 +113,9 @@ if changed:
     tests = analysis.compare(both, "hv", pairs=[(f"{name}, defaults", name) for name in changed])
     tests["label"] = tests["b"]
     ablation.show(chapter, tests, "pareto-survival", "The defaults against the study's reading.", plot=False)
-    effect = ablation.sentence(tests, "Replacing by dominance, rather than by the rule that we infer,")
+    effect = ablation.sentence(tests, "Replacing by dominance, rather than as declared for the study,")
     chapter.finding("survival", effect)
     chapter.macro("survivalGain", tests["difference"].mean(), ".3f")
-
-    ranked = analysis.summarise(both, "hv", by=["objective", "method", "base"])
-    chapter.figure(
-        plots.panels(ranked, plots.ranking, columns=2, height=3.2, metric="hv"),
-        "pareto-readings",
-        "Mean hypervolume on bounds common to both rules. Rows marked *defaults* are under the library's "
-        "defaults, and the rest under the study's reading. Any bars are 95% intervals over seeds.",
-        alt="Rankings by hypervolume for each objective set, with each template method under both rules.",
-    )
 else:
     chapter.say("The two rules give the same runs for this field.")
 
@@ -148,44 +129,19 @@ else:
 # %%
 case_runs = chapter.runs(case_field, case_grid, "pair", as_studied=True)
 case = chapter.reported("ta022-case", case_runs, "Union fronts under the study's reading.")
-
 case_default_runs = chapter.runs(by_dominance(case_field), case_grid, "pair")
-case_defaults = chapter.reported(
-    "ta022-case", case_default_runs, "Union fronts under the library's defaults.", "defaults", folded=True
-)
+caption = "Union fronts under the library's defaults."
+case_defaults = chapter.reported("ta022-case", case_default_runs, caption, "defaults", folded=True)
 
 # %%
 shown = case_runs["instance"].iloc[0]
 first = analysis.standings(case, "hv", instance=shown).index[:5]
-first_by_default = analysis.standings(case_defaults, "hv", instance=shown).index[:5]
-leading = pd.concat(
-    [
-        select(case_runs, instance=shown, method=first).assign(rule="The study's reading"),
-        select(case_default_runs, instance=shown, method=first_by_default).assign(rule="The defaults"),
-    ]
-)
-figure = plots.panels(leading, plots.fronts, by="rule", height=3.4)
-left, right = figure.axes
-right.sharex(left)
-right.sharey(left)
-left.autoscale()
-chapter.figure(
-    figure,
-    "pareto-case-fronts",
-    f"Union fronts on {prose.text(shown)} of up to five methods with the highest hypervolume, in time units.",
-    alt="Fronts of flow time against makespan for the leading methods, under each survival rule.",
-)
+figure = plots.panels(select(case_runs, instance=shown, method=first), plots.fronts, height=3.4)
+caption = f"The leading union fronts on {prose.text(shown)} under the study's reading, in time units."
+chapter.figure(figure, "pareto-case-fronts", caption, "Flow time against makespan for up to five methods.")
 chapter.finding(
     "case",
     f"By the hypervolume of union fronts on {prose.text(shown)} alone, "
     f"{prose.leads(case, 'hv', instance=shown)} under the study's reading, and "
     f"{prose.leads(case_defaults, 'hv', instance=shown)} under the library's defaults.",
 )
-
-# %% [markdown]
-# ## Limits
-#
-# Both indicators are relative to the runs scored together, so values from different tables do not compare.
-# The bounds include poor archives, which squeezes the differences between good ones. Any statement about
-# templates on several objectives should name its survival rule. Whether punishment is what helps COIN here
-# is tested in the {doc}`chapter on punishment <punishment>`.
