@@ -155,7 +155,7 @@ chapter.finding(
 # ## CARE on several objectives (P08)
 #
 # On several objectives the controller ranks offspring by Pareto depth and crowding, and is otherwise
-# unchanged. CARE/WT meets each of its experts run alone, without the survival rule inferred from the study.
+# unchanged. CARE/WT meets each of its experts run alone, without the survival rule declared for the study.
 
 # %%
 fronts = analysis.score(chapter.runs("experts", grid, objective_sets))

@@ -171,7 +171,7 @@ chapter.finding("learning", ablation.sentence(retuned, "Without its learned mode
 # ## Several objectives
 #
 # Each lineage follows a weighted sum, and now and then restarts from the archive with new weights. The field
-# runs without the survival rule that we {doc}`infer the study used <pareto>`.
+# runs without the survival rule {doc}`declared for the study <pareto>`.
 
 # %%
 fronts = analysis.score(chapter.runs([*names, "CARE+"], follow_up_grid, "pareto"))

@@ -48,7 +48,7 @@ def compare(scores, pairs):
 # ## The quotas on paired seeds (P10)
 #
 # The study's quota tables for NB-COIN are repeated on more instances, at its doubled budget and under the
-# survival rule inferred from it. All methods share the same seeds and one reference front, so values can now
+# survival rule declared for it. All methods share the same seeds and one reference front, so values can now
 # be compared across its two tables.
 
 # %%
@@ -60,7 +60,7 @@ chapter.table(summary, "ex-ablations-quota-means", "The quotas against one commo
 quotas, volume = compare(repeated, quota_pairs(plain_field, template_field))
 show(chapter, quotas, "ex-ablations-quotas", "Each quota against the same model with no specialists.")
 chapter.finding("P10", f"By mean hypervolume, {prose.leads(summary, 'hv')}.")
-subject = "At the study's doubled budget and under its inferred survival rule, adding EX specialists"
+subject = "At the study's doubled budget and under its declared survival rule, adding EX specialists"
 chapter.finding("headline", measured(volume, subject))
 
 # %% [markdown]

@@ -42,7 +42,7 @@ chapter.finding("headline", headline)
 #
 # Where the study is silent, we chose some settings to agree with its values on ta001-010, so those tables
 # are *fitted* and those on ta011-030 are the *fair test*. The rule for template survival was chosen from the
-# Pareto tables, which are *rule fitted*.
+# Pareto tables, so their agreement is no test of it; they are marked *rule fitted*.
 
 # %%
 evidence = {
@@ -96,7 +96,7 @@ upsets = agreement.upsets(chapter, agreements.query("table not in @pilots"), pai
 if len(upsets):
     caption = "Leaders that differ. Values are RPD in percent on one objective, and hypervolume on several."
     chapter.table(upsets, "replication-leaders", caption)
-else:
+elif len(agreements):
     chapter.say("No leader differs among the tables of several seeds that this build compares.")
 
 offsets = clouds["Fair test"].eval("offset = value - reported").groupby("method")["offset"].mean()
@@ -144,7 +144,8 @@ original = study.with_survival(names, "carried_score", ["COIN/WT", "NB-COIN/WT"]
 chapter.table(
     agreement.choices(chapter.study.field(names, as_studied=True), original, unstated),
     "replication-settings",
-    "What we supplied where the study is silent, or where its values and its prose disagree.",
+    "The settings in use where the study is silent. Tags: P, as published; L, as in the library of COIN's "
+    "author; F, fitted to the study's values; I, inferred; changed, set for this build.",
 )
 
 # %% [markdown]

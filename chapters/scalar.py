@@ -11,7 +11,8 @@
 # $$\mathrm{RPD} = 100\,\frac{f - f^*}{\max(f^*, 1)}.$$
 #
 # Tied runs share the better rank, and each counts as a win. The statistical comparisons are this book's:
-# seeds are averaged within each instance, and a lead is corrected for every pair of methods.
+# seeds are averaged within each instance, and one method *beats* another only if the
+# {doc}`comparison <manual/analysis>` shows it. Having the best mean is less than that.
 
 # %% tags=["parameters"]
 field = "main"
@@ -44,7 +45,7 @@ summary = chapter.reported(
 
 # %%
 chapter.say(leads.by_objective(scores, "rpd"))
-chapter.finding("headline", f"By mean RPD, {leads.who(summary, 'rpd')} ({leads.scope(runs)}).")
+chapter.finding("headline", f"By RPD, {leads.who(summary, 'rpd')} ({leads.scope(runs)}).")
 
 for objective in runs["objective"].unique():
     name = objective.title().replace("_", "")
@@ -156,7 +157,7 @@ panels = {"by": ["stratum", "objective"], "columns": strata_runs["objective"].nu
 chapter.figure(
     plots.panels(rankings, plots.ranking, **panels, height=2.2, metric="rpd"),
     "scalar-rankings",
-    "Mean RPD, best first. Any bars are 95% intervals over seeds, and black strokes are reported values.",
+    "Mean RPD, best first. Any bars are 95% intervals over seeds, and any black strokes reported values.",
     alt="A grid of rankings of the methods by RPD, one for each number of machines and objective.",
 )
 chapter.figure(
@@ -171,7 +172,7 @@ by_size = [
     f"On {prose.objective(objective)}, {leads.who(rows, 'rpd', by='stratum')}."
     for objective, rows in rankings[rankings["stratum"] != "All shops"].groupby("objective", sort=False)
 ]
-chapter.finding("strata", f"{' '.join(by_size)} These are leads by mean RPD ({leads.scope(strata_runs)}).")
+chapter.finding("strata", f"{' '.join(by_size)} The measure is RPD ({leads.scope(strata_runs)}).")
 
 # %% [markdown]
 # ## Limits

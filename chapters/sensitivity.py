@@ -151,7 +151,7 @@ chapter.finding("settings", measured(tests, "Another value for a setting that th
 # %% [markdown]
 # ## More seeds and more rivals (P01)
 #
-# From here on the runs are the study's own Pareto grids, under its inferred survival rule: the main field on
+# From here on the runs are the study's own Pareto grids, under its declared survival rule: the main field on
 # more seeds, and a wider one that adds the other ROSE variants. Does the order of the methods change from the
 # first half of the seeds to all of them? Those two overlap, so the agreement between the two halves is the
 # stricter check. Kendall's tau is 1 for the same order, and 0 for unrelated ones.
@@ -191,7 +191,7 @@ if duels:
     duels = ablation.one_family(*duels)
     show(chapter, duels, "sensitivity-coin", "The best COIN variant against the best other.", plot=False)
     subject = (
-        "Under the study's inferred survival rule, the best COIN variant, against the best other method,"
+        "Under the study's declared survival rule, the best COIN variant, against the best other method,"
     )
     said.insert(0, measured(duels, subject))
 chapter.finding("P01", " ".join(said))

@@ -39,6 +39,8 @@ def summarise(
         mean = cells.groupby(level=by, sort=False, dropna=False).mean()
     margin = seeds.sem() * _student(count)
     floor, ceiling = np.transpose([describe(metric).bounds for metric in metrics])
+    if "rank" in metrics and "method" in scores:
+        ceiling[metrics.index("rank")] = max(scores["method"].nunique(), scores["rank"].max())
     blocks = groups.count().groupby(level=by, sort=False, dropna=False).sum()
     columns = {
         "value": mean,

@@ -15,6 +15,7 @@ from permeda.build import PRESETS
 from permeda.build.cell import Code, read_values, write_values
 from permeda.build.project import Project
 from permeda.errors import InputError, unknown
+from permeda.project import bundled_root
 from permeda.ranges import expand_instances, parse_seeds
 from permeda.report.notebook import as_id
 from permeda.study import Study
@@ -163,6 +164,8 @@ def _plan(project: Project, name: str, presets: dict[str, Any], overrides: Overr
             raise InputError(f"Remove `{key}` from its parameters cell: --preset and --set give it.")
         if value != usual:
             values[key] = value
+    if study.root != bundled_root():  # Elsewhere its download would run the package's study, and not say so.
+        values["needs_project"] = True
     write_values(notebook, values)
     return Plan(name, notebook, values, bool(presets.get("summary")), study)
 

@@ -8,9 +8,14 @@ from permeda.report import evidence, prose
 
 
 def who(summary: pd.DataFrame, metric: str, by: str = "objective") -> str:
-    """`A leads on makespan and flow time; B leads on idle time`, by the means of a summary."""
-    groups = summary.groupby(by, sort=False)
-    return evidence.by_leader({prose.objective(str(key)): prose.leads(rows, metric) for key, rows in groups})
+    """`A has the best mean on makespan and flow time; B has the best mean on idle time`. It is no test."""
+    phrases = {}
+    for key, rows in summary.groupby(by, sort=False):
+        best = analysis.leaders(rows, metric)
+        phrases[prose.objective(str(key))] = (
+            f"{prose.names(best)} {'has' if len(best) == 1 else 'share'} the best mean"
+        )
+    return evidence.by_leader(phrases)
 
 
 def by_objective(scores: pd.DataFrame, metric: str) -> str:

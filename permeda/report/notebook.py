@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from permeda.errors import InputError
+from permeda.project import own_root
 from permeda.study import Study
 
 _PLAIN = (str, int, float, bool, list, tuple, dict)
-_NOT_PARAMETERS = ("In", "Out")
+_NOT_PARAMETERS = ("In", "Out", "needs_project")
 
 
 def name(variables: Mapping[str, Any]) -> str | None:
@@ -42,6 +44,11 @@ def parameters(variables: dict[str, Any]) -> dict[str, Any]:
 
 def study(variables: Mapping[str, Any]) -> Study:
     """The study under the notebook's `study_preset`, `study_changes` and `seeds`."""
+    if variables.get("needs_project") and own_root() is None:
+        raise InputError(
+            "This notebook was built from a project with its own parameters/study.yml. Move it into that "
+            "project, or remove `needs_project` to run the study that comes with permeda."
+        )
     changes = dict(variables.get("study_changes") or {})
     if variables.get("seeds") is not None:
         changes.pop("seeds", None)

@@ -15,6 +15,7 @@ from permeda.report.prose import count, text
 
 def parameters(values: Mapping[str, object]) -> str:
     def show(value: object) -> str:
+        value = [f"{key} = {each}" for key, each in value.items()] if isinstance(value, dict) else value
         return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
     return "\n".join(f"- `{name}`: {text(show(value))}" for name, value in values.items())
@@ -40,7 +41,10 @@ def settings(runs: pd.DataFrame) -> str:
     for name, used in runs[["method", "method_settings"]].drop_duplicates().to_numpy():
         for setting, value in json.loads(used).items():
             users.setdefault(f"{setting} = {value}", []).append(name)
-    parts = [f"{text(setting)} for {prose.names(dict.fromkeys(names))}" for setting, names in users.items()]
+    shared: dict[str, list[str]] = {}
+    for setting, names in users.items():
+        shared.setdefault(prose.names(dict.fromkeys(names)), []).append(text(setting))
+    parts = [f"{', '.join(values)} for {who}" for who, values in shared.items()]
     return f" Settings: {'; '.join(parts)}." if parts else ""
 
 
