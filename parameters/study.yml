@@ -15,6 +15,7 @@ fields:
   experts: [CARE/WT, EHBSA/WT, NHBSA/WT, ROSE/WT]
   cares: [CARE/WO, CARE/WT]
   published: [EHBSA/WT published, NHBSA/WT published, RK-EDA published, PL-EDA published, GM-EDA published]
+  tuned: [main, ROSE/WO, CARE/WT]  # `permeda tune` tunes these alike, into parameters/tuned.yml
   rivals: [Random, SA, NEH, IG]
   ex-pilot: [MO NB-COIN, MO SNE-COIN, "EX-NB-COIN 34:33:33", Dual-SNE]
   ex-ratio: [MO NB-COIN, "EX-NB-COIN 10:10:80", "EX-NB-COIN 20:20:60", "EX-NB-COIN 34:33:33"]
@@ -32,12 +33,17 @@ settings: {}
 template_survival: carried_score
 survivor_archives: [COIN/WT, NB-COIN/WT, EX family]
 
+# Variants that are tuned too, for each method of the field `tuned` that has their settings.
+tuned_arms:
+  unpunished: {bad_share: 0}
+
 # CSV files of runs made elsewhere, as in [original-runs.csv].
 imported: []
 
 objectives:
   scalar: [makespan, flow_time, idle_time]
   pair: [makespan+flow_time]
+  pairs: [makespan+flow_time, makespan+idle_time, flow_time+idle_time]
   pareto: [makespan+flow_time, makespan+idle_time, flow_time+idle_time, makespan+flow_time+idle_time]
 
 # Chapters split a grid into strata by the number of machines.
@@ -51,8 +57,16 @@ grids:
   # This book's.
   repeat: {instances: ta001-005, seeds: "42,2026-2034"}
   example: {instances: ta004, seeds: "42,2026-2034"}
-  claims: {instances: ta001-030, seeds: "42,2026"}
-  follow-up: {instances: ta001-030, seeds: "42,2026"}
+  # The seed draws so many generated shops of each size, so a new seed draws new shops. Grids that share a
+  # seed share their first shops and runs. A list of counts plans stages: only open claims go on to the next.
+  claims: {sizes: &sizes [20x5, 20x10, 20x20], shops: [20, 80, 300], seeds: 42}
+  tuned: {sizes: *sizes, shops: 50, seeds: 42}
+  long-runs: {sizes: *sizes, shops: 8, seeds: 42}
+  follow-up: {sizes: *sizes, shops: 12, seeds: 42}
+  # Claims about one instance are tested over seeds, and general claims are checked on Taillard's instances.
+  single: {instances: "ta004,ta022", repeats: [20, 80, 300], seeds: 42}
+  taillard: {instances: ta001-030, seeds: 42}
+  nsga: {sizes: *sizes, shops: 4, seeds: 42}
   steadiness: {instances: ta001-010, seeds: "42,2026-2034"}
   tuning: {instances: "20x5#9001-9002,20x10#9001-9002,20x20#9001-9002", seeds: 9001}
   many-jobs: {instances: "ta031-032,ta041-042,ta051-052,ta061-062,ta071-072,ta081-082", seeds: 42}
@@ -94,16 +108,26 @@ quick:
     pilot: {instances: ta001-002}
     repeat: {instances: ta001-002, seeds: "42,2026"}
     example: {seeds: "42,2026"}
-    claims: {instances: "ta001-002,ta011-012,ta021-022", seeds: 42}
-    follow-up: {instances: "ta001,ta011,ta021", seeds: 42}
+    claims: {shops: [2, 3]}
+    tuned: {shops: 2}
+    long-runs: {shops: 1}
+    follow-up: {shops: 1}
+    single: {repeats: [2, 3]}
+    taillard: {instances: "ta001,ta011,ta021"}
+    nsga: {shops: 1}
     steadiness: {instances: ta001-002, seeds: "42,2026"}
     tuning: {instances: "20x5#9001-9002"}
     many-jobs: {instances: "ta031-032,ta061-062"}
     pymoo: {instances: ta001-002}
 full:
   grids:
-    claims: {seeds: "42,2026-2034"}
-    follow-up: {seeds: "42,2026-2034"}
+    claims: {shops: [80, 300, 1200]}
+    tuned: {shops: 300}
+    long-runs: {shops: 50}
+    follow-up: {shops: 150}
+    single: {repeats: [80, 300, 1200]}
+    taillard: {seeds: "42,2026-2029"}
+    nsga: {shops: 10}
     steadiness: {instances: ta001-030}
     many-jobs: {instances: "ta031-035,ta041-045,ta051-055,ta061-065,ta071-075,ta081-085", seeds: "42,2026-2034"}
     pymoo: {instances: ta001-030}

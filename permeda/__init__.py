@@ -22,6 +22,7 @@ _HOMES = {
     "method": "methods",
     "solve": "solving",
     "start": "solving",
+    "tune": "experiments.tuning",
 }
 __all__ = list(_HOMES)
 

@@ -9,6 +9,7 @@ import click
 from permeda.cli.build import build, compare, init
 from permeda.cli.solve import evaluate, methods, solve
 from permeda.cli.store import merge
+from permeda.cli.tune import tune
 from permeda.errors import InputError
 
 INTERRUPTED = 130
@@ -35,7 +36,7 @@ class Commands(click.Group):
             ctx.exit(INTERRUPTED)
 
 
-@click.group(cls=Commands, commands=[build, compare, evaluate, init, merge, methods, solve])
+@click.group(cls=Commands, commands=[build, compare, evaluate, init, merge, methods, solve, tune])
 @click.version_option(package_name="permeda")
 def main() -> None:
     """Permutation EDAs on flow shops, and the book of their study."""

@@ -13,12 +13,13 @@ from permeda import project
 from permeda.errors import InputError, unknown
 from permeda.methods import Method, method
 from permeda.problems.loading import locate
-from permeda.ranges import expand_instances, parse_seeds
+from permeda.ranges import expand_instances
 from permeda.settings import whole_number
-from permeda.study.grids import Grid
+from permeda.study.grids import Grid, declared_grid
 from permeda.study.plain_yaml import read_mapping
 from permeda.study.presets import DEFAULTS, SHORT_KEYS, in_force
 from permeda.study.settings import answers_to, check_settings, with_declared
+from permeda.study.tuned import SEVERAL, arms, read_tuned
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,9 +54,9 @@ class Study:
 
     @cached_property
     def digest(self) -> str:
-        """Of everything in force: the declaration, the code in study/ and the imported files."""
+        """Of everything in force: the declaration, the tuning, the code in study/ and imported files."""
         files = [*project.study_sources(self.root).values(), *map(Path.read_bytes, self.imported)]
-        return hashlib.sha256(repr((self.values, files)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.values, self.tuning, files)).encode()).hexdigest()[:16]
 
     @cached_property
     def fields(self) -> dict[str, list[str]]:
@@ -88,6 +89,24 @@ class Study:
             members += self.fields.get(each, [each]) if isinstance(each, str) else [each]
         return [self.method(each, as_studied) for each in members]
 
+    @cached_property
+    def tuning(self) -> dict[str, Any]:
+        """What `permeda tune` found, by method and then by objective or `several`."""
+        return read_tuned(self.root)
+
+    def tuned(self, label: str, objective: str) -> Method:
+        """A method, or an arm such as `COIN, unpunished`, with the settings tuned for an objective set.
+
+        One that was never tuned keeps its declared settings, and says so in its name.
+        """
+        start = self._tuned_arms[label][0] if label in self._tuned_arms else self.method(label)
+        entry = self.tuning.get(start.name, {}).get(SEVERAL if "+" in objective else objective)
+        return method(start, **entry["settings"]) if entry else method(start, f"{start.name} (untuned)")
+
+    @cached_property
+    def _tuned_arms(self) -> dict[str, tuple[Method, dict[str, Any]]]:
+        return arms(self)
+
     def reading(self, source: Any) -> dict[str, str]:
         """The settings under which the study seems to have run a method on several objectives."""
         chosen = method(source)
@@ -108,10 +127,7 @@ class Study:
         if name not in self.values["grids"]:
             raise unknown("grid", name, self.values["grids"])
         if name not in self._grids:
-            declared = self.values["grids"][name]
-            if not isinstance(declared, Mapping) or set(declared) != {"instances", "seeds"}:
-                raise InputError(f"The grid '{name}' must give `instances` and `seeds`, and nothing else.")
-            self._grids[name] = Grid(self._located(declared["instances"]), parse_seeds(declared["seeds"]))
+            self._grids[name] = declared_grid(name, self.values["grids"][name], self._located)
         return self._grids[name]
 
     def runs(
@@ -124,12 +140,14 @@ class Study:
         generations: int | None = None,
         as_studied: bool = False,
         budget: float = 1,
+        tuned: bool = False,
         **options: Any,
     ) -> "pd.DataFrame":
         """`permeda.experiment`, where a name from the declaration stands for what it declares.
 
         A grid brings its seeds, and the objectives called `scalar` unless others are given. `as_studied`
-        applies the study's reading of template survival, and `budget` multiplies the generations.
+        applies the study's reading of template survival, and `budget` multiplies the generations. With
+        `tuned`, methods given by name take the settings tuned for each objective.
         """
         import pandas as pd
 
@@ -143,12 +161,16 @@ class Study:
         options["population"] = population or self.population
         options["generations"] = max(1, round(budget * (generations or self.generations)))
         sets = self.objectives(objectives)
-        # The reading changes nothing on one objective, so those runs are the plain method's.
-        read = [each for each in sets if as_studied and "+" in str(each)]
+        if tuned:
+            labels = [name for each in _listed(methods) for name in self.fields.get(each, [each])]
+            contests = [([self.tuned(label, each) for label in labels], [each]) for each in sets]
+        else:  # The reading changes nothing on one objective, so those runs are the plain method's.
+            read = [each for each in sets if as_studied and "+" in str(each)]
+            plain = [each for each in sets if each not in read]
+            contests = [(self.field(methods), plain), (self.field(methods, as_studied), read)]
+        instances = self._located(instances)
         parts = [
-            permeda.experiment(self.field(methods, reading), self._located(instances), chosen, **options)
-            for reading, chosen in ((False, [each for each in sets if each not in read]), (True, read))
-            if chosen
+            permeda.experiment(field, instances, chosen, **options) for field, chosen in contests if chosen
         ]
         return pd.concat(parts, ignore_index=True)
 
@@ -161,7 +183,7 @@ class Study:
                 raise InputError(f"The field '{field}' holds no method.")
         check_settings({key: {} for key in self.values["survivor_archives"]}, self.fields)
         for name in self.values["grids"]:
-            if not self.grid(name).problems:
+            if not self.grid(name).stages[0].problems:
                 raise InputError(f"The grid '{name}' holds no instance.")
         for file in self.imported:
             if not file.is_file():

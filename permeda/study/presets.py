@@ -15,6 +15,7 @@ DEFAULTS: dict[str, Any] = {
     "settings": {},
     "template_survival": "dominance",
     "survivor_archives": [],
+    "tuned_arms": {},
     "margins": {},
     "imported": [],
 }

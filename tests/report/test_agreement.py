@@ -33,6 +33,8 @@ def test_leaders_are_named_with_all_that_they_lead():
             "value": [1, 2, 1, 2, 2, 1],
         }
     )
-    assert leads.who(summary, "rpd") == "A leads on makespan and flow time; B leads on idle time"
+    assert leads.who(summary, "rpd") == (
+        "A has the best mean on makespan and flow time; B has the best mean on idle time"
+    )
     places = summary.assign(metric="place")
     assert (leads.best_place(places, ["A"]), leads.best_place(places, ["A", "B"])) == ("1st to 2nd", "1st")
