@@ -22,11 +22,15 @@ class Claim:
     text: str
     chapters: str
     """The pages that hold its evidence, parted by spaces."""
-    parts: Sequence[Check]
+    parts: Sequence[Check] = ()
     asides: Sequence[Check] = ()
+    untestable: str = ""
+    """Why no run can test it. It then has no parts."""
 
     def __post_init__(self) -> None:
-        if not self.parts:
+        if self.parts and self.untestable:
+            raise InputError(f"Claim {self.id} is untestable, so its checks can only be asides.")
+        if not self.parts and not self.untestable:
             raise InputError(f"Claim {self.id} has no part to check.")
 
 
@@ -100,6 +104,7 @@ def judge(
 
 def _rule(claim: Claim, evidence: Evidence, alpha: float) -> Ruling:
     parts, part_tests = _family(claim.parts, evidence, alpha)
+    parts = parts or [Outcome("No run can test it", "untested", claim.untestable)]
     asides, aside_tests = _family(claim.asides, evidence, alpha)
     tests = pd.concat([part_tests.assign(role="part"), aside_tests.assign(role="aside")], ignore_index=True)
     return Ruling(parts, asides, tests)

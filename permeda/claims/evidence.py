@@ -29,6 +29,7 @@ class Evidence:
         define_margins(self.study.values["margins"])
         self.as_studied = True
         """Whether template methods on several objectives survive by the study's reading, or by default."""
+        self.tuned = False
         self._runs: dict[tuple[Pool, bool], pd.DataFrame] = {}
         self._cache: dict[tuple[Any, ...], Any] = {}
 
@@ -37,6 +38,15 @@ class Evidence:
         other = copy(self)
         other.as_studied = False
         return other
+
+    def after_tuning(self) -> "Evidence":
+        """The same evidence with every pool tuned, and on the grid `tuned`."""
+        other = copy(self)
+        other.tuned = True
+        return other
+
+    def _resolved(self, pool: Pool) -> Pool:
+        return replace(pool, tuned=True, grid=pool.grid if pool.instance else "tuned") if self.tuned else pool
 
     def grid(self, name: str) -> Grid:
         return self._grids.get(name) or self.study.grid(name)
@@ -61,7 +71,9 @@ class Evidence:
         return self.study.objectives(pool.objectives)
 
     def turns_on_survival(self, pool: Pool) -> bool:
-        return any(self._contested(arm, each) for arm in self.arms(pool) for each in self.objectives(pool))
+        return not (pool.tuned or self.tuned) and any(
+            self._contested(arm, each) for arm in self.arms(pool) for each in self.objectives(pool)
+        )
 
     def scores(self, pool: Pool, measure: Measure) -> pd.DataFrame:
         """The pool's runs, with the measure as `score`."""
@@ -101,13 +113,16 @@ class Evidence:
         return self._once(pool, ("scored", measure.scorer), lambda: measure.scorer(self._pooled(pool)))
 
     def _pooled(self, pool: Pool) -> pd.DataFrame:
-        return self._once(pool, ("runs",), lambda: self._fetch(pool))
+        return self._once(pool, ("runs",), lambda: self._fetch(self._resolved(pool)))
 
     def _fetch(self, pool: Pool) -> pd.DataFrame:
         """The runs of a pool on one objective, each with its `problem`."""
         (objective,) = pool.objectives
         keys = {
-            arm: (replace(pool, arms=[arm]), self.as_studied and self._contested(arm, objective))
+            arm: (
+                replace(pool, arms=[arm]),
+                self.as_studied and not pool.tuned and self._contested(arm, objective),
+            )
             for arm in self.arms(pool)
         }
         missing = [arm for arm, key in keys.items() if key not in self._runs]
@@ -115,6 +130,10 @@ class Evidence:
         for budget in dict.fromkeys(arm.budget for arm in missing):
             batch = [arm for arm in missing if arm.budget == budget]
             methods = [self._method(arm, as_studied=keys[arm][1]) for arm in batch]
+            if pool.tuned:
+                if lacking := [arm.label for arm in batch if arm.label not in self.study.tuning]:
+                    raise Untested(f"{lacking[0]} has no tuned settings")
+                methods = [self.study.tuned(arm.label, objective) for arm in batch]
             seeds = self.grid(pool.grid).seeds
             runs = self.study.runs(methods, problems, [objective], seeds, budget=pool.budget * budget)
             runs = runs.assign(problem=runs["instance"].map(problems))
@@ -146,7 +165,7 @@ class Evidence:
         return "+" in objective and self._cache["contested", arm]
 
     def _once(self, pool: Pool, what: tuple[Any, ...], compute: Callable[[], Any]) -> Any:
-        key = (*what, pool, self.as_studied and self.turns_on_survival(pool))
+        key = (*what, self._resolved(pool), self.as_studied and self.turns_on_survival(pool))
         if key not in self._cache:
             self._cache[key] = compute()
         return self._cache[key]

@@ -41,6 +41,7 @@ class Pool:
         budget: A multiple of the usual generations.
         machines: Keeps only the grid's shops with this many machines.
         instance: Keeps only this instance of the grid, whose seeds are then the sample.
+        tuned: Runs each arm with the settings that `permeda tune` found for its label.
     """
 
     grid: str
@@ -49,6 +50,7 @@ class Pool:
     budget: int = 1
     machines: int | None = None
     instance: str | None = None
+    tuned: bool = False
 
     def __post_init__(self) -> None:
         # A pool is the key of its runs, so its lists become tuples.
