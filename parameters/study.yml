@@ -86,6 +86,8 @@ margins:
   spread: [0.02, "A fiftieth of the measure's usual range of 0 to 1."]
   archive: [0.5, "One more point in every second run."]
   # Of the measures in study/claims.
+  rpd_area: [0.1, "As for RPD: to trail by that much throughout a run."]
+  excess_area: [10, "As for excess: to trail by that much throughout a run."]
   improvement: [5, "A twentieth of the distance to the front."]
   archive_points: [0.5, "As for archive."]
   front_points: [0.5, "As for archive."]
