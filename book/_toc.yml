@@ -18,15 +18,15 @@ parts:
       - file: imported
   - caption: Beyond the study
     chapters:
-      - file: claims
+      - file: representations
       - file: punishment
-      - file: sensitivity
+      - file: claims
       - file: rose-ablations
       - file: care-ablations
       - file: ex-ablations
       - file: baselines
       - file: care-plus
-      - file: programme
+      - file: conclusions
   - caption: Manual
     chapters:
       - file: manual/building

@@ -6,7 +6,7 @@
 # say whether that controller matters. This chapter runs the missing controls. The headings give their numbers
 # among the study's 18 planned experiments.
 #
-# Each comparison is a changed method (an *arm*) minus its baseline, on the same instances and seeds. RPD is
+# Each comparison is a changed method (an *arm*) minus its baseline, on the same shops and seed. RPD is
 # the percentage above the best value found. Whatever is learned or tuned beforehand uses the tuning grid.
 
 # %% tags=["parameters"]
@@ -25,6 +25,7 @@ from itertools import product
 import permeda
 from permeda import analysis
 from permeda.analysis import ablation
+from permeda.analysis.metrics import describe
 from permeda.report import Chapter, plots, prose
 from permeda.report.ablation import sentence, show
 from permeda.report.variants import ablate, measured
@@ -83,7 +84,8 @@ show(chapter, credit, "care-ablations-credit", "Each kind of credit against CARE
 chapter.finding("P07", sentence(credit, "Against CARE's own credit, another kind"))
 
 # %% [markdown]
-# The shares show what each kind of credit does to the allocation.
+# The shares show what each kind of credit does to the allocation. Whether credit by rank favours an early
+# converger is claim <a href="claims.html#claim-C17">C17</a>.
 
 # %%
 shares = analysis.traces(analysis.select(credited, objective=objectives[0]), "share")
@@ -133,23 +135,21 @@ chapter.finding(
 # ## Is CARE steadier than ROSE alone? (P03)
 #
 # A portfolio might be worth having even if its mean were no better, provided that it varied less. Steadiness
-# is the standard deviation of RPD between seeds, on each instance, so it needs at least two seeds.
+# is the standard deviation of RPD between seeds, on each instance, so this section alone runs several
+# seeds. How the means compare is claim <a href="claims.html#claim-C16">C16</a>.
 
 # %%
 analysis.define_metric("deviation", "Deviation of RPD", better="lower")
 repeats = analysis.score(chapter.runs(["CARE/WT", "ROSE/WT"], steadiness_grid, objectives))
-steady = analysis.compare(repeats, "rpd", against="ROSE/WT")
+said = "Steadiness cannot be measured on one seed."
 if repeats["seed"].nunique() > 1:
     deviations = repeats.groupby(["objective", "instance", "method"], sort=False)["rpd"].std()
-    margin = steady["margin"].iloc[0]  # a deviation is in RPD points too
     deviations = deviations.reset_index(name="deviation")
-    spread = analysis.compare(deviations, "deviation", against="ROSE/WT", margin=margin)
-    steady = ablation.one_family(steady, spread)
-show(chapter, steady, "care-ablations-steadiness", "CARE/WT against ROSE/WT.", plot=False)
-subjects = {"rpd": "Against ROSE/WT, the mean of CARE/WT", "deviation": "Its steadiness"}
-chapter.finding(
-    "P03", " ".join(sentence(rows, subjects[name]) for name, rows in steady.groupby("metric", sort=False))
-)
+    margin = describe("rpd").margin  # a deviation is in RPD points too
+    steady = analysis.compare(deviations, "deviation", against="ROSE/WT", margin=margin)
+    show(chapter, steady, "care-ablations-steadiness", "CARE/WT against ROSE/WT.", plot=False)
+    said = sentence(steady, "Against ROSE/WT, the steadiness of CARE/WT")
+chapter.finding("P03", said)
 
 # %% [markdown]
 # ## CARE on several objectives (P08)

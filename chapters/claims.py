@@ -132,7 +132,7 @@ if own:
 # ## What turns on template survival
 #
 # The study does not say when a child replaces its parent on several objectives. The verdicts above use the
-# rule that best fits its tables ({doc}`sensitivity`). Every claim that the rule can touch is judged a second
+# rule that best fits its tables ({doc}`pareto`). Every claim that the rule can touch is judged a second
 # time under the library's defaults.
 
 # %%

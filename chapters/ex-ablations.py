@@ -7,8 +7,8 @@
 # planned to settle those points. The headings give their numbers among its 18 planned experiments.
 #
 # A quota reads makespan : flow time : Pareto. The study's measure is the mean distance from an archive to the
-# pooled front, which a small archive can win. So every comparison is also made on hypervolume, which rewards
-# coverage, and the sentences report that.
+# pooled front, which a small archive can win. The study's statements on that measure are judged in
+# {doc}`claims`, on more shops. This chapter compares by hypervolume, which also rewards coverage.
 
 # %% tags=["parameters"]
 grid = "follow-up"
@@ -21,7 +21,7 @@ seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 # %%
 from permeda import analysis
 from permeda.analysis import ablation
-from permeda.report import Chapter, prose
+from permeda.report import Chapter
 from permeda.report.ablation import sentence, show
 from permeda.report.variants import measured
 
@@ -34,34 +34,25 @@ def quota_pairs(*fields):
     return {name: (name, names[0]) for names in map(study.names, fields) for name in names[1:]}
 
 
-def score(runs):
-    return analysis.block_scores(analysis.pareto_scores(runs))
-
-
-def compare(scores, pairs):
-    """The comparisons on both measures, and those on hypervolume alone."""
-    tests = ablation.one_family(*(analysis.compare(scores, name, pairs) for name in ("hv", "convergence")))
-    return tests, tests[tests["metric"] == "hv"]
-
-
 # %% [markdown]
-# ## The quotas on paired seeds (P10)
+# ## The quotas on paired runs (P10)
 #
-# The study's quota tables for NB-COIN are repeated on more instances, at its doubled budget and under the
-# survival rule declared for it. All methods share the same seeds and one reference front, so values can now
-# be compared across its two tables.
+# The study's quota tables for NB-COIN are repeated on more shops, at its doubled budget and under the
+# survival rule declared for it. On each shop all methods share the seed and one reference front, so values
+# can be compared across its two tables. Which quota comes nearest the front is the matter of claims
+# <a href="claims.html#claim-C30">C30</a> and <a href="claims.html#claim-C35">C35</a>.
 
 # %%
-repeated = score(chapter.runs([plain_field, template_field], grid, "pair", as_studied=True, budget=2))
+runs = chapter.runs([plain_field, template_field], grid, "pair", as_studied=True, budget=2)
+repeated = analysis.block_scores(analysis.score(runs))
 summary = analysis.summarise(repeated, ["hv", "convergence", "archive"])
 chapter.table(summary, "ex-ablations-quota-means", "The quotas against one common reference.")
 
 # %%
-quotas, volume = compare(repeated, quota_pairs(plain_field, template_field))
+quotas = analysis.compare(repeated, pairs=quota_pairs(plain_field, template_field))
 show(chapter, quotas, "ex-ablations-quotas", "Each quota against the same model with no specialists.")
-chapter.finding("P10", f"By mean hypervolume, {prose.leads(summary, 'hv')}.")
 subject = "At the study's doubled budget and under its declared survival rule, adding EX specialists"
-chapter.finding("headline", measured(volume, subject))
+chapter.finding("P10", measured(quotas, subject))
 
 # %% [markdown]
 # ## Quota crossed with replacement policy (P11)
@@ -70,7 +61,8 @@ chapter.finding("headline", measured(volume, subject))
 # must beat its own parent and each model sees only its own block. Two changes undo those differences in
 # turn: *shared* lets every model learn from the whole population, and *unpaired* also lets every child
 # replace its parent. From here on, runs have the usual budget and the library's survival rule: by default a
-# child must dominate its parent, and all offspring are offered to the archive.
+# child must dominate its parent, and all offspring are offered to the archive. Whether paired survival is
+# what makes larger quotas pay is claim <a href="claims.html#claim-C37">C37</a>.
 
 # %%
 against_plain = quota_pairs(template_field, histogram_field)
@@ -80,40 +72,39 @@ changes = {
 }
 arms, pairs = ablation.arms(study.field(list(against_plain)), changes)
 baselines = [study.names(field)[0] for field in (template_field, histogram_field)]
-crossed = score(chapter.runs([*baselines, *arms], grid, "pair"))
-policies, volume = compare(crossed, pairs)
+crossed = analysis.score(chapter.runs([*baselines, *arms], grid, "pair"))
+policies = analysis.compare(crossed, pairs=pairs)
 show(chapter, policies, "ex-ablations-policies", "Each policy against paired replacement inside the quotas.")
-shared = volume["a"].isin(analysis.select(crossed, arm="shared")["method"])
-chapter.finding(
-    "P11", f"{sentence(volume[shared], 'Shared learning')} {sentence(volume[~shared], 'The unpaired policy')}"
-)
+is_shared = policies["a"].isin(analysis.select(crossed, arm="shared")["method"])
+shared, unpaired = policies[is_shared], policies[~is_shared]
+chapter.finding("P11", f"{sentence(shared, 'Shared learning')} {sentence(unpaired, 'The unpaired policy')}")
 
 # %% [markdown]
 # The same runs show whether specialists help a template method once it has that survival rule.
 
 # %%
-defaults, volume = compare(crossed, against_plain)
+defaults = analysis.compare(crossed, pairs=against_plain)
 show(chapter, defaults, "ex-ablations-defaults", "Each quota against no specialists, under that rule.")
-chapter.finding("defaults", measured(volume, "Under the library's survival rule, adding specialists"))
+chapter.finding("defaults", measured(defaults, "Under the library's survival rule, adding specialists"))
 
 # %% [markdown]
 # ## Learning only from archive entrants (P09)
 #
 # The study proposes to update a specialist only from offspring that enter the archive. COIN needs
 # a bad group as well, so this book reads the proposal as follows. A *gated* specialist skips any generation
-# with no entrant. Otherwise the entrants stand in for the better half of what it sees.
+# with no entrant. Otherwise the entrants stand in for the better half of what it sees. Whether ignoring
+# the front is why EX-NB-COIN lags is claim <a href="claims.html#claim-C24">C24</a>.
 
 # %%
 ungated = study.field(list(quota_pairs(plain_field, template_field)))
 arms, pairs = ablation.arms(ungated, {"gated": {"gated": True}})
-gating, volume = compare(score(chapter.runs(arms, grid, "pair")), pairs)
+gating = analysis.compare(analysis.score(chapter.runs(arms, grid, "pair")), pairs=pairs)
 show(chapter, gating, "ex-ablations-gating", "Gated specialists against those that always learn.")
-chapter.finding("P09", sentence(volume, "Gating the specialists"))
+chapter.finding("P09", sentence(gating, "Gating the specialists"))
 
 # %% [markdown]
 # ## Limits
 #
 # The first section differs from the others in budget and models, so together they do not test the survival
-# rule itself; {doc}`sensitivity` does. Only one pair of objectives is covered, and another reading of gating
-# could behave differently. An undecided comparison is not evidence of no effect: read its interval. The
-# study's own statements about EX-COIN are judged in {doc}`claims`.
+# rule itself; {doc}`pareto` does. Only one pair of objectives is covered, and another reading of gating
+# could behave differently. An undecided comparison is not evidence of no effect: read its interval.

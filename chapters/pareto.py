@@ -3,7 +3,8 @@
 #
 # A method that converges slowly on one objective may keep the variety that a Pareto front needs. The study
 # tests this by running its field on each pair of objectives and on all three. This chapter recomputes its two
-# Pareto tables, and then asks how much they owe to a rule that the study does not state.
+# Pareto tables, asks how much they owe to a rule that the study does not state, and runs three checks from
+# its 18 planned experiments, which this book numbers P01 to P18.
 #
 # A run returns its archive of non-dominated orders. On each instance, objectives are scaled to 0..1 over
 # every archive in the table. *Hypervolume* is the volume that an archive dominates, up to a reference point
@@ -17,6 +18,8 @@ grid = "ten-seeds"
 objectives = "pareto"
 case_field = "case"
 case_grid = "case"
+wide_field = "wide"
+wide_grid = "large"
 seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
@@ -25,6 +28,7 @@ import pandas as pd
 import permeda
 from permeda import analysis
 from permeda.analysis import select
+from permeda.analysis.ablation import one_family
 from permeda.report import Chapter, ablation, leads, plots, prose
 
 chapter = Chapter()
@@ -61,7 +65,8 @@ chapter.say(
 # %%
 runs = chapter.runs(field, grid, objectives, as_studied=True)
 summary = chapter.reported("pareto-ten-seeds", runs, "Under the study's reading, by mean hypervolume.")
-chapter.say(leads.by_objective(analysis.score(runs), "hv"))
+scores = analysis.score(runs)
+chapter.say(leads.by_objective(scores, "hv"))
 
 # %%
 shown = runs["instance"].iloc[-1]
@@ -102,8 +107,8 @@ else:
 chapter.finding("headline", f"{headline} (by mean hypervolume on each objective set; {leads.scope(runs)}).")
 
 # %% [markdown]
-# To measure the change, we score both sets of runs together. The {doc}`sensitivity chapter <sensitivity>`
-# tries other rules.
+# To measure the change, we score both sets of runs together. In {doc}`representations`, tuning chooses each
+# method's rule.
 
 # %%
 changed = [method.name for method in as_read if method not in by_dominance(field)]
@@ -145,3 +150,60 @@ chapter.finding(
     f"{prose.leads(case, 'hv', instance=shown)} under the study's reading, and "
     f"{prose.leads(case_defaults, 'hv', instance=shown)} under the library's defaults.",
 )
+
+# %% [markdown]
+# ## A reference for each instance, and indicators in place of the proxy (P12, P13)
+#
+# For its {doc}`widest field <rose>` the study ranks by a proxy, the mean distance from an archive to the
+# pooled front, on which one good point is enough to score well. Here the same runs are scored in other ways.
+# Kendall's tau is 1 for the same order of the methods, and 0 for unrelated ones.
+
+
+# %%
+def means(scores, metric="hv"):
+    return scores.pivot_table(metric, "method", "objective", sort=False)
+
+
+wide_runs = chapter.runs(wide_field, wide_grid, objectives, as_studied=True)
+wide = analysis.score(wide_runs)
+caption = "Hypervolume and IGD+, with bounds and a reference for each instance and objective set."
+chapter.table(analysis.summarise(wide, ["hv", "igd_plus"]), "pareto-wide", caption, folded=True)
+orders = {
+    "One scale": means(analysis.pareto_scores(wide_runs.assign(instance="all"))),
+    "IGD+": -means(wide, "igd_plus"),
+    "Proxy": -means(analysis.block_scores(wide_runs), "convergence"),
+}
+taus = pd.DataFrame({name: means(wide).corrwith(order, method="kendall") for name, order in orders.items()})
+chapter.table(taus.rename_axis("objective"), "pareto-indicators", "Tau against the order by hypervolume.")
+agrees = taus.min().map("agrees with hypervolume at a tau of {:.2f} or more".format)
+chapter.finding("P12", f"One scale for all instances {agrees['One scale']} ({leads.scope(wide_runs)}).")
+chapter.finding("P13", f"The study's proxy {agrees['Proxy']}, and IGD+ {agrees['IGD+']}, on the same runs.")
+
+# %% [markdown]
+# ## More seeds and more rivals (P01)
+#
+# Does COIN's advantage outlast more seeds, and the wider field? So as not to pick a winner after the fact,
+# the best COIN variant and the best other method are chosen on half of the seeds and compared on the rest.
+
+# %%
+duels, agreement = [], []
+for scored in scores, wide:
+    drawn = scored["seed"].unique()
+    early = scored["seed"].isin(drawn[: len(drawn) // 2])
+    is_coin = scored["family"] == "COIN"
+    if early.any() and is_coin.any() and not is_coin.all():
+        coin, other = means(scored[early & is_coin]).idxmax(), means(scored[early & ~is_coin]).idxmax()
+        agreement += list(means(scored[early]).corrwith(means(scored[~early]), method="kendall"))
+        for objective, rows in scored[~early].groupby("objective", sort=False):
+            label = f"{coin[objective]} vs {other[objective]} ({analysis.span(rows['instance'])})"
+            duels.append(analysis.compare(rows, pairs={label: (coin[objective], other[objective])}))
+
+# %%
+said = "This check needs at least two seeds, a COIN variant and another method."
+if duels:
+    duels = one_family(*duels)
+    ablation.show(chapter, duels, "pareto-coin", "The best COIN variant against the best other.", plot=False)
+    subject = "Untuned and under the study's reading, the best COIN variant, against the best other method,"
+    said = f"""{ablation.sentence(duels, subject)} The two halves of the seeds order the methods with a tau of
+    at least {min(agreement):.2f} ({chapter.link("table", "table-pareto-coin")})."""
+chapter.finding("P01", said)

@@ -109,7 +109,7 @@ if len(offsets):
 #
 # Sources: **P**, the published algorithm; **L**, the COIN author's public library {cite:p}`coinlibrary`,
 # which is not the study's code; **F**, fitted as above (for CARE, on ta001-005); **I**, inferred; *changed*,
-# set otherwise in this build. The {doc}`sensitivity chapter <sensitivity>` varies the main ones.
+# set otherwise in this build. The {doc}`chapter on representations <representations>` tunes them.
 
 # %%
 unstated = [  # who, what, the settings that hold it, and its source

@@ -6,8 +6,9 @@
 # experiments that would tell those ideas apart. This chapter runs them and adds one of its own. The headings
 # give their numbers among the study's 18 planned experiments.
 #
-# Each comparison is a changed method (an *arm*) minus its baseline, on the same instances and seeds. RPD is
-# the percentage above the best value found. Idle time is measured in time units, since its best is often 0.
+# Each comparison is a changed method (an *arm*) minus its baseline, on the same shops and seed, with the
+# other settings untuned. RPD is the percentage above the best value found. Idle time is measured in time
+# units, since its best is often 0.
 
 # %% tags=["parameters"]
 grid = "follow-up"
@@ -27,7 +28,7 @@ import pandas as pd
 import permeda
 from permeda import analysis
 from permeda.analysis import ablation
-from permeda.report import Chapter
+from permeda.report import Chapter, leads
 from permeda.report.ablation import sentence, show
 from permeda.report.variants import ablate, measured
 
@@ -37,30 +38,36 @@ study = chapter.study
 # %% [markdown]
 # ## With and without a template (P17)
 #
-# The first two sections use the runs behind the study's table of variants.
+# Whether a template helps each ROSE is claim <a href="claims.html#claim-C44">C44</a>, which is judged on more
+# shops. This section only describes the runs behind the study's table of variants, which the next uses too.
 
 # %%
 variants = analysis.score(chapter.runs("roses", variant_grid, "scalar"))
-twins = [(f"{model}/WT", f"{model}/WO") for model in ("ROSE", "SR-ROSE", "SH-ROSE")]
-templates = analysis.compare(variants, pairs=twins)
-show(chapter, templates, "rose-ablations-templates", "Each variant with a template against itself without.")
-chapter.finding("P17", sentence(templates, "Against the same model without one, ROSE with a template"))
+ranks = variants.pivot_table("rank", "model", "template", sort=False)
+ranks = ranks.rename(columns={True: "With a template", False: "Without"})
+chapter.table(ranks, "rose-ablations-templates", "Mean rank among the variants, over the objectives.")
+chapter.finding(
+    "P17",
+    f"""The variants' mean rank is {ranks["With a template"].mean():.1f} with a template and
+    {ranks["Without"].mean():.1f} without ({leads.scope(variants)}).""",
+)
 
 # %% [markdown]
 # ## Compact statistics and several references (P18)
 #
 # SR-ROSE and SH-ROSE both refer to one placed job. They differ in keeping four statistics of each distance or
 # its whole histogram. ROSE and SR-ROSE keep the same statistics, and ROSE averages over several references.
+# With a template, that second comparison is claim <a href="claims.html#claim-C45">C45</a>.
 
 # %%
 compact = analysis.compare(variants, pairs=[("SR-ROSE/WT", "SH-ROSE/WT"), ("SR-ROSE/WO", "SH-ROSE/WO")])
-several = analysis.compare(variants, pairs=[("ROSE/WT", "SR-ROSE/WT"), ("ROSE/WO", "SR-ROSE/WO")])
+several = analysis.compare(variants, pairs=[("ROSE/WO", "SR-ROSE/WO")])
 parts = ablation.one_family(compact, several)
 show(chapter, parts, "rose-ablations-parts", "One change to the model at a time.")
 chapter.finding(
     "P18",
     f"""{sentence(parts[: len(compact)], "Against the whole histogram, keeping four statistics")}
-    {sentence(parts[len(compact) :], "Against one reference, using several")}""",
+    {sentence(parts[len(compact) :], "Without a template, against one reference, using several")}""",
 )
 
 # %% [markdown]
@@ -86,7 +93,8 @@ chapter.table(
 #
 # The comparisons above vary how distances are modelled, and none asks whether they help at all. This book
 # adds that control. Dropping the term leaves only position counts, raised to a power that flattens them. So a
-# second arm also gives the counts their full power, and is the fairer rival.
+# second arm also gives the counts their full power, and is the fairer rival. On idle time, the question is
+# part of claim <a href="claims.html#claim-C51">C51</a>.
 
 # %%
 changes = {
@@ -128,7 +136,8 @@ chapter.finding("P14", sentence(selection, "Learning from another share of the p
 # ## Longer runs (P15)
 #
 # The study suggests that ROSE/WT needs more generations than it was given. One long run of each method is
-# read at several checkpoints, and every value is measured against the best at the last of them.
+# read at several checkpoints, and every value is measured against the best at the last of them. On idle
+# time, the suggestion is claim <a href="claims.html#claim-C41">C41</a>.
 
 # %%
 checkpoints = sorted(study.generations * multiple for multiple in budget_multiples)
@@ -156,5 +165,6 @@ chapter.finding("P15", measured(last.assign(label=last["b"]), subject))
 # ## Limits
 #
 # Distances may matter more in longer orders than those tested here. An undecided comparison is not evidence
-# of no effect: read its interval. The study states neither the window nor the two powers, and
-# {doc}`sensitivity` tries other settings. Its own statements about ROSE are judged in {doc}`claims`.
+# of no effect: read its interval. The study states neither the window nor the two powers;
+# {doc}`representations` compares ROSE with its rivals after tuning. The study's own statements about ROSE are
+# judged in {doc}`claims`.

@@ -180,4 +180,4 @@ chapter.finding("strata", f"{' '.join(by_size)} The measure is RPD ({leads.scope
 # The intervals in the tables show seed noise on these instances, not how a method would do on others. The
 # comparators run as we read the study, which is not always as their authors published them; the
 # {doc}`baselines chapter <baselines>` adds the published forms and methods that are not EDAs, and the
-# {doc}`sensitivity chapter <sensitivity>` varies the settings that the study leaves open.
+# {doc}`chapter on representations <representations>` tunes the settings that the study leaves open.

@@ -11,12 +11,11 @@
 
 # %% tags=["parameters"]
 quoted = {  # the chapters whose headline is shown, and the words that link to each
-    "replication": "Agreement",
-    "scalar": "One objective",
-    "pareto": "Several objectives",
+    "representations": "Representations",
     "punishment": "Punishment",
-    "baselines": "Baselines",
     "claims": "Claims",
+    "replication": "Agreement with the study",
+    "baselines": "Baselines",
     "care-plus": "A new method",
 }
 
@@ -34,6 +33,7 @@ chapter.say("\n".join(lines) or "The findings appear here once their chapters ha
 
 # %% [markdown]
 # **The way round.** Begin with the {doc}`objectives <objectives>` and the {doc}`methods <coin>`, or go
-# straight to the {doc}`study's tables <scalar>`. A referee will want the {doc}`replication at a glance
-# <replication>` and the {doc}`tests of each claim <claims>`; the authors, {doc}`what to publish <programme>`.
+# straight to the study's tables on {doc}`one objective <scalar>` and on {doc}`several <pareto>`. A referee
+# will want the {doc}`replication at a glance <replication>` and the {doc}`tests of each claim <claims>`; the
+# authors, {doc}`what the paper may say <conclusions>`.
 # To run it all with your own seeds, see {doc}`building the book <manual/building>`.

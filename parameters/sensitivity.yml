@@ -1,2 +1,0 @@
-quick:
-  objective_sets: [makespan+flow_time, makespan+idle_time]
