@@ -2,10 +2,10 @@
 
 from permeda.errors import InputError
 
-from . import care, ex, field, own, rose
+from . import care, ex, field, own, rose, thesis
 
 TOPICS = {
-    "The field": field.RESULTS,
+    "The field": [*thesis.CLAIMS, *field.RESULTS],
     "Representations": field.REPRESENTATIONS,
     "ROSE": rose.CLAIMS,
     "CARE": care.CLAIMS,

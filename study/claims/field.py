@@ -1,4 +1,4 @@
-"""Claims about the field of 16: who leads, and why COIN's variants should."""
+"""Claims about the field of 16: who leads, and which representation should."""
 
 from dataclasses import replace
 
@@ -7,51 +7,49 @@ from permeda.claims.measures import HV, IGD, RANK, RPD
 from permeda.claims.quantities import Quantity
 
 from . import patterns
-from .measures import DIVERSITY, FLOW_RANGE, HV_RANK, SPEED_RANK
-from .pools import FIELD, FLOW, FRONTS, IDLE, LARGE, MAKESPAN, PAIR, PARETO, SCALAR, SMALL
+from .measures import DIVERSITY, FLOW_RANGE, SHOP_SHARE, SPEED_RANK
+from .pools import FIELD, FLOW, FRONTS, IDLE, LARGE, MAKESPAN, PAIR, PARETO, SCALAR, SMALL, USUAL
 
-COINS = ("COIN", "NB-COIN", "CNB-COIN", "SNE-COIN", "HNE-COIN", "CNE-COIN")
-UNPUNISHED = tuple(variant(name, "without punishment", bad_share=0) for name in COINS)
-PUNISHMENT = Pool("claims", (*COINS, *UNPUNISHED), (MAKESPAN, FLOW))
-PUNISHED_FRONTS = PUNISHMENT.on(*PAIR)
 WINNERS = {MAKESPAN: "RK-EDA", FLOW: "NB-COIN/WT", IDLE: "ROSE/WT"}
 FRONT_WINNERS = dict(zip(PARETO, ("RK-EDA", "RK-EDA", "HNE-COIN", "RK-EDA"), strict=True))
-CASE = Pool("case", "case", PAIR, instance="ta022")
+CASE = Pool("single", "case", PAIR, instance="ta022")
 EDGES, POSITIONS = ("COIN", "EHBSA/WO"), ("NB-COIN", "NHBSA/WO")
 EDGES_WT, POSITIONS_WT = ("COIN/WT", "EHBSA/WT"), ("NB-COIN/WT", "NHBSA/WT")
-TRACKED = {name: variant(name, "tracked", track=True) for name in ("NB-COIN", "NB-COIN/WT")}
-TRACKS = Pool("claims", list(TRACKED.values()), PAIR)
+TWINS = Pool("claims", (*EDGES, *POSITIONS, *EDGES_WT, *POSITIONS_WT), SCALAR)
+FIRST_JOB = Pool("claims", ("SNE-COIN", "COIN"), (MAKESPAN, FLOW))
+TEMPLATES = Pool("claims", ("COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT"), SCALAR)
+FILLING = Pool("claims", ("NB-COIN", "CNB-COIN"), SCALAR)
+TRACKED = [variant(name, "tracked", track=True) for name in ("NB-COIN", "NB-COIN/WT")]
+TRACKS = Pool("claims", TRACKED, PAIR)
+
+
+def loss(objective: str, *names: str) -> Quantity:
+    return mean(TWINS.on(objective), USUAL[objective], *names)
 
 
 def position_advantage(objective: str) -> Quantity:
-    pool = FIELD.on(objective)
-    return mean(pool, RPD, *EDGES, *EDGES_WT) - mean(pool, RPD, *POSITIONS, *POSITIONS_WT)
+    return loss(objective, *EDGES, *EDGES_WT) - loss(objective, *POSITIONS, *POSITIONS_WT)
 
 
-def first_job_gain(stratum: Pool) -> Quantity:
-    pool = stratum.on(MAKESPAN, FLOW)
+def first_job_gain(machines: int) -> Quantity:
+    pool = replace(FIRST_JOB, machines=machines)
     return mean(pool, RPD, "COIN") - mean(pool, RPD, "SNE-COIN")
 
 
 # fmt: off
 RESULTS = [
     Claim("C01", "Orders with one makespan can differ widely in flow time.", "objectives", [
-        Within("Flow time varies among the final orders that tie at the best shared makespan",
+        Within("On some shops, two final orders tie in makespan and differ by over 1% in flow time",
+               derived(FIELD.on(MAKESPAN), SHOP_SHARE,
+                       lambda runs: 100.0 * (patterns.hidden_flow_time(runs) > 1)), low=0),
+    ], [
+        Within("On the average shop, the widest such difference is over 1%",
                derived(FIELD.on(MAKESPAN), FLOW_RANGE, patterns.hidden_flow_time), low=1),
     ]),
     Claim("C02", "RK-EDA is best for makespan, NB-COIN/WT for flow time and ROSE/WT for idle time.", "scalar",
-          [leads(name, FIELD.on(objective), RPD) for objective, name in WINNERS.items()],
-          [leads(name, FIELD.on(objective), RANK) for objective, name in WINNERS.items()]),
-    Claim("C03", "Reward and punishment hold COIN back on one objective, and pay off on several.",
-          "punishment pareto", [
-        Exceeds("The six COINs without a template rank better in the field on several objectives than on one",
-                mean(FIELD, RANK, *COINS), mean(FRONTS, HV_RANK, *COINS)),
-        Exceeds("They reach more hypervolume on makespan + flow time with punishment than without",
-                mean(PUNISHED_FRONTS, HV, *COINS), mean(PUNISHED_FRONTS, HV, *UNPUNISHED)),
-        Exceeds("Punishment gains them more ranks on those two objectives together than on each alone",
-                mean(PUNISHED_FRONTS, HV_RANK, *UNPUNISHED) - mean(PUNISHED_FRONTS, HV_RANK, *COINS),
-                mean(PUNISHMENT, RANK, *UNPUNISHED) - mean(PUNISHMENT, RANK, *COINS)),
-    ]),
+          [leads(name, FIELD.on(objective), USUAL[objective]) for objective, name in WINNERS.items()],
+          [leads(WINNERS[IDLE], FIELD.on(IDLE), RPD),
+           *(leads(name, FIELD.on(objective), RANK) for objective, name in WINNERS.items())]),
     Claim("C04", "RK-EDA finds the best fronts, except that HNE-COIN does for flow time with idle time.",
           "pareto",
           [leads(name, FRONTS.on(objective), HV) for objective, name in FRONT_WINNERS.items()],
@@ -62,41 +60,40 @@ RESULTS = [
     Claim("C22", "No one method is best on all three objectives.", "scalar", [
         NoneLeadsAll("Every method fails to lead on some objective", FIELD, RANK),
     ]),
-    Claim("C43", "Which methods converge fastest depends on the size of the shop.", "scalar", [
-        Within("An instance ranks the methods more like others of its size than like the rest",
-               derived(FIELD, SPEED_RANK, patterns.likeness_to_size), low=0.1),
+    Claim("C43", "Which methods converge faster than which depends on the number of machines.", "scalar", [
+        Exceeds("From five machines to twenty, the methods' ranks for speed move as they did on other shops",
+                patterns.shift(SMALL, LARGE, SPEED_RANK)),
     ]),
 ]
 
 REPRESENTATIONS = [
-    Claim("H01", "Models of adjacency suit makespan and idle time.", "scalar", [
-        Exceeds(f"Edge models outrank position models on {words}, {template}",
-                mean(FIELD.on(objective), RANK, *positions), mean(FIELD.on(objective), RANK, *edges))
+    Claim("H01", "Models of adjacency suit makespan and idle time better than models of position.",
+          "scalar", [
+        Exceeds(f"Edge models beat their position twins on {words}, {template}",
+                loss(objective, *positions), loss(objective, *edges))
         for objective, words in ((MAKESPAN, "makespan"), (IDLE, "idle time"))
         for template, edges, positions in (
             ("without templates", EDGES, POSITIONS), ("with templates", EDGES_WT, POSITIONS_WT),
         )
     ]),
     Claim("H02", "It pays to learn the first job, and the more machines, the more it pays.", "scalar coin", [
-        beats("SNE-COIN", "COIN", FIELD, RANK),
+        beats("SNE-COIN", "COIN", FIRST_JOB, RPD),
         Exceeds("Its gain on makespan and flow time is larger on twenty machines than on five",
-                first_job_gain(LARGE), first_job_gain(SMALL)),
+                first_job_gain(20), first_job_gain(5)),
     ]),
     Claim("H03", "Models of position suit flow time.", "scalar",
           [Exceeds("The four position models beat their edge twins on flow time", position_advantage(FLOW))],
           [Exceeds("They do so by more than on makespan",
                    position_advantage(FLOW), position_advantage(MAKESPAN))]),
-    Claim("H04", "A template sharpens the search on one objective, at a cost to the front on several.",
-          "pareto sensitivity", [
-        *(beats(f"{name}/WT", name, FIELD, RANK) for name in ("COIN", "NB-COIN")),
-        *(beats(name, f"{name}/WT", FRONTS, HV) for name in ("COIN", "NB-COIN")),
-    ], [
+    Claim("H04", "A template sharpens the search on one objective, but costs NB-COIN diversity on several.",
+          "pareto representations", [
+        *(beats(f"{name}/WT", name, TEMPLATES, RANK) for name in ("COIN", "NB-COIN")),
         Exceeds("NB-COIN's population is more diverse than NB-COIN/WT's, on makespan + flow time",
-                *(mean(TRACKS, DIVERSITY, arm) for arm in TRACKED.values())),
-    ]),
-    Claim("H05", "Filling positions in random order beats filling them from left to right.", "scalar coin",
-          [beats("NB-COIN", "CNB-COIN", FIELD.on(objective), RANK) for objective in SCALAR]),
+                *(mean(TRACKS, DIVERSITY, arm) for arm in TRACKED)),
+    ], [beats(name, f"{name}/WT", TEMPLATES.on(*PAIR), HV) for name in ("COIN", "NB-COIN")]),
+    Claim("H05", "On each objective, filling positions in random order beats going from left to right.",
+          "scalar coin",
+          [beats("NB-COIN", "CNB-COIN", FILLING.on(objective), USUAL[objective]) for objective in SCALAR]),
     Claim("H06", "Chaining positions and edges serves one objective and several better than blending them.",
-          "scalar pareto",
-          [beats("CNE-COIN", "HNE-COIN", FIELD, RANK), beats("CNE-COIN", "HNE-COIN", FRONTS, HV)]),
+          "coin", untestable="neither of our hybrids is a chain: CNE-COIN draws its model at each step"),
 ]

@@ -1,13 +1,12 @@
 """What only the study's claims measure. Their margins are in parameters/study.yml."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import entr
 
-from permeda.analysis import block_scores, define_metric, pareto_scores, scalar_scores
+from permeda.analysis import block_scores, define_metric, scalar_scores
 from permeda.analysis.scalar import rpd_scale
 from permeda.analysis.selection import BLOCK
 from permeda.claims.measures import Measure, each
@@ -19,6 +18,7 @@ define_metric("front_points", "Points on the front", "higher", ".1f")
 define_metric("front_extent", "Extent (% of the best values)", "higher", ".2f")
 define_metric("front_end_share", "Front points (%)", format=".1f")
 define_metric("flow_range", "Range of flow time (%)", format=".1f")
+define_metric("shop_share", "Shops (%)", format=".0f")
 define_metric("mean_diversity", "Diversity")
 define_metric("mean_drift", "Drift a generation")
 define_metric("expert_share", "Offspring (%)", format=".1f")
@@ -36,17 +36,10 @@ def during(trace: np.ndarray, stage: Stage) -> np.ndarray:
     return trace[start : max(start + 1, int(stage[1] * len(trace)))].mean(axis=0, dtype=float)
 
 
-def _rank(runs: pd.DataFrame, losses: Any) -> pd.Series:
-    return scalar_scores(runs.assign(value=losses))["rank"]
-
-
-def _halfway_rank(runs: pd.DataFrame) -> pd.Series:
-    return _rank(runs, [result.history[(len(result.history) - 1) // 2, 0] for result in runs["result"]])
-
-
 def _speed_rank(runs: pd.DataFrame) -> pd.Series:
     """The rank by area under the curve."""
-    return _rank(runs, [result.history[:, 0].mean() for result in runs["result"]])
+    areas = [result.history[:, 0].mean() for result in runs["result"]]
+    return scalar_scores(runs.assign(value=areas))["rank"]
 
 
 def _ahead(runs: pd.DataFrame) -> np.ndarray:
@@ -94,11 +87,11 @@ def _position_end(result: Result) -> float:
     return 100 * (found[:half].mean() - found[-half:].mean()) if half else np.nan
 
 
-HV_RANK = Measure("rank", pareto_scores, lambda scores: _rank(scores, -scores["hv"]))
-HALFWAY_RANK = Measure("rank", read=_halfway_rank, traced=True)
 SPEED_RANK = Measure("rank", read=_speed_rank, traced=True)
 AHEAD = Measure("ahead", read=_ahead, traced=True)
+# These two only name the unit of what patterns.py derives from the final orders.
 FLOW_RANGE = Measure("flow_range", read=lambda runs: runs["value"], traced=True)
+SHOP_SHARE = Measure("shop_share", read=lambda runs: runs["value"], traced=True)
 
 ARCHIVE = Measure("archive_points", block_scores, lambda scores: scores["archive"])
 FRONT_POINTS = Measure("front_points", block_scores, lambda scores: scores["nd_ratio"] * scores["archive"])

@@ -1,62 +1,75 @@
-"""Quantities for the few claims that are about no one method. Each gives a number for each instance."""
+"""Quantities for the few claims that are about no one method.
+
+A pattern is found on every other shop and measured on the rest. So luck gains nothing, and the values of
+the shops that are measured are independent of each other.
+"""
 
 import numpy as np
 import pandas as pd
 
-from permeda.claims.evidence import Untested
+from permeda.claims import Evidence, Measure, Pool
+from permeda.claims.quantities import Quantity
 
 from .measures import during
 
 QUARTERS = [(start, start + 0.25) for start in (0, 0.25, 0.5, 0.75)]
+CONTEXTS = ["objective", "machines", "stage"]
 
 
 def hidden_flow_time(runs: pd.DataFrame) -> pd.Series:
-    """The percent range of flow time at the best makespan that two different final orders share."""
+    """The widest percent range of flow time among a shop's final orders that share a makespan."""
     ranges = {}
     for name, group in runs.groupby("instance", sort=False):
-        orders = np.unique([result.orders[0] for result in group["result"]], axis=0)
-        values = pd.DataFrame(group["problem"].iloc[0].evaluate(orders))
-        shared = values[values.duplicated(0, keep=False)]
-        flow_times = shared.loc[shared[0] == shared[0].min(), 1]
-        ranges[name] = 100 * (flow_times.max() - flow_times.min()) / max(flow_times.min(), 1)
+        orders = np.array([result.orders[0] for result in group["result"]])
+        makespans, flow_times = group["problem"].iloc[0].evaluate(orders).T[:2]
+        ties = [flow_times[makespans == makespan] for makespan in set(makespans)]
+        ranges[name] = max(100 * np.ptp(tie) / max(tie.min(), 1) for tie in ties)
     return pd.Series(ranges, dtype=float)
 
 
-def switching_gain(losses: pd.DataFrame, context: str, held_out: str = "instance") -> pd.Series:
-    """What is gained by choosing a column for each `context`, over one column for all contexts.
+def switching_gain(utilities: pd.DataFrame, context: str) -> pd.Series:
+    """What a shop gains if the column is chosen knowing all of `CONTEXTS`, and not just the other two."""
+    keys = utilities.index.to_frame(index=False)
+    values = utilities.reset_index(drop=True)
+    turn = keys.groupby("machines")["instance"].transform(lambda names: names.factorize()[0])
+    measured = (turn % 2 == 1).to_numpy()
+    seen = values[~measured].reindex(values.index)
 
-    Both choices are made without the `held_out` rows on which they are then scored, so luck gains nothing.
-    """
-    keys, values = losses.index.to_frame(index=False), losses.to_numpy()
-    contexts, folds = keys[context].factorize()[0], keys[held_out].factorize()[0]
-    gains = np.full(len(values), np.nan)
-    for place, fold in set(zip(contexts, folds, strict=True)):
-        here, seen = contexts == place, folds != fold
-        if (here & seen).any():
-            overall, local = values[seen].mean(axis=0).argmin(), values[here & seen].mean(axis=0).argmin()
-            gains[here & ~seen] = (values[:, overall] - values[:, local])[here & ~seen]
-    return pd.Series(gains).groupby(keys["instance"], sort=False).mean()
+    def utility(known: list[str]) -> np.ndarray:
+        means = seen.groupby([keys[name] for name in known]).transform("mean")
+        return values.to_numpy()[values.index, means.to_numpy().argmax(axis=1)]
+
+    gains = pd.Series(utility(CONTEXTS) - utility([name for name in CONTEXTS if name != context]))
+    return gains[measured].groupby(keys["instance"], sort=False).mean()
 
 
 def expert_per(context: str, runs: pd.DataFrame) -> pd.Series:
-    """The utility gained by choosing CARE's expert for each objective, instance or stage."""
-    if context == "instance" and runs["seed"].nunique() < 2:
-        raise Untested("choosing for an instance needs a second seed to try the choice on")
+    """The utility gained by choosing CARE's expert for each objective, number of machines or stage."""
+    names = ["instance", "seed", "objective", "machines"]
     utilities = {
-        (objective, instance, seed, stage): during(result.traces["utility"], quarter)
-        for objective, instance, seed, result in runs[["objective", "instance", "seed", "result"]].to_numpy()
+        (*run, stage): during(result.traces["utility"], quarter)
+        for *run, result in runs[[*names, "result"]].to_numpy()
         for stage, quarter in enumerate(QUARTERS)
     }
-    index = pd.MultiIndex.from_tuples(list(utilities), names=["objective", "instance", "seed", "stage"])
-    losses = -pd.DataFrame(list(utilities.values()), index=index)
-    return switching_gain(losses, context, "seed" if context == "instance" else "instance")
+    index = pd.MultiIndex.from_tuples(list(utilities), names=[*names, "stage"])
+    return switching_gain(pd.DataFrame(list(utilities.values()), index=index), context)
 
 
-def likeness_to_size(runs: pd.DataFrame) -> pd.Series:
-    """How much nearer an instance's scores are to those of others with as many machines than to the rest."""
-    scores = runs.pivot_table("score", "instance", ["objective", "method"])
-    sizes = runs.groupby("instance")["machines"].first()[scores.index].to_numpy()
-    values = scores.to_numpy()
-    apart = pd.DataFrame(np.abs(values[:, None] - values).mean(axis=2), index=scores.index)
-    alike = sizes[:, None] == sizes
-    return apart.mask(alike).mean(axis=1) - apart.where(alike & ~np.eye(len(sizes), dtype=bool)).mean(axis=1)
+def foreseen_shift(first: pd.DataFrame, second: pd.DataFrame) -> pd.Series:
+    """How far the columns move from a shop of `first` to its partner in `second`, in the way foreseen."""
+    pairs = min(len(first), len(second))
+    shifts = second[:pairs] - first[second.columns][:pairs].to_numpy()
+    return (shifts[1::2] * np.sign(shifts[::2].mean())).mean(axis=1)
+
+
+def shift(first: Pool, second: Pool, measure: Measure) -> Quantity:
+    """`foreseen_shift` of every method on every objective, between the shops of two pools."""
+
+    def profiles(evidence: Evidence, pool: Pool) -> pd.DataFrame:
+        means = {each: evidence.means(pool.on(each), measure) for each in evidence.objectives(pool)}
+        return pd.concat(means, axis=1)
+
+    def values(evidence: Evidence) -> pd.Series:
+        return foreseen_shift(profiles(evidence, first), profiles(evidence, second))
+
+    return Quantity(values, measure.metric, (first, second))
