@@ -89,6 +89,7 @@ margins:
   rpd_area: [0.1, "As for RPD: to trail by that much throughout a run."]
   excess_area: [10, "As for excess: to trail by that much throughout a run."]
   improvement: [5, "A twentieth of the distance to the front."]
+  ahead: [5, "One generation in twenty."]
   archive_points: [0.5, "As for archive."]
   front_points: [0.5, "As for archive."]
   front_extent: [0.1, "As for RPD."]
