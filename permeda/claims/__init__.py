@@ -6,11 +6,11 @@ from permeda.claims.evidence import Evidence, Imported
 from permeda.claims.measures import Measure
 from permeda.claims.pools import Pool, variant
 from permeda.claims.quantities import derived, mean
-from permeda.claims.tables import interval_table, part_table, verdict_table
+from permeda.claims.tables import interval_table, part_table, value_table, verdict_table
 from permeda.study import Grid
 
 __all__ = [
     "Claim", "Evidence", "Exceeds", "Grid", "Imported", "Judgement", "Measure", "NoneLeadsAll", "Places",
     "Pool", "Within", "beats", "derived", "interval_table", "judge", "leads", "mean", "part_table", "places",
-    "variant", "verdict_table",
+    "value_table", "variant", "verdict_table",
 ]  # fmt: skip

@@ -1,19 +1,16 @@
-"""The kinds of check. Each gives `rows` to estimate, and `read`s its verdict from their intervals.
-
-A row stands if its interval lies between its columns `above` and `below`, and falls if it lies outside.
-"""
+"""The kinds of check. Each gives `rows` to estimate, and `read`s its verdict from their intervals."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import permutations
 from math import inf, isfinite, isnan, nan
-from typing import Any, Literal
+from typing import Literal
 
 import pandas as pd
 
-from permeda.analysis.comparison import estimate
-from permeda.analysis.metrics import DIGITS, describe, sign
+from permeda.analysis.metrics import define_metric, describe, sign
 from permeda.claims.evidence import Evidence, Untested
+from permeda.claims.intervals import Row, falls, is_open, row, stands
 from permeda.claims.measures import Measure
 from permeda.claims.pools import Arm, Pool, as_arm
 from permeda.claims.quantities import Quantity, mean
@@ -21,7 +18,8 @@ from permeda.errors import InputError
 from permeda.report import prose
 
 Verdict = Literal["holds", "fails", "undecided", "untested"]
-Row = dict[str, Any]
+
+define_metric("ratio", "Ratio", format=".2f")
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,10 @@ class Outcome:
     size: int = 0
     as_claimed: bool = False
     scope: str = ""
+    stage: int = 1
+    confidence: float = nan
+    shown: tuple[int, ...] = ()
+    """The numbers of the rows that are worth listing."""
 
     @property
     def effect(self) -> str:
@@ -49,42 +51,42 @@ class Outcome:
         return f"{self.unit} {self.estimate:{self.format}}{interval}"
 
 
-def _row(metric: str, values: pd.Series, others: pd.Series | None = None, **columns: Any) -> Row:
-    """The mean of `values`, less that of unpaired `others`. By default it must exceed the metric's margin."""
-    samples = [sample.dropna().round(DIGITS) for sample in (values, others) if sample is not None]
-    if any(sample.empty for sample in samples):
-        raise Untested("these runs hold nothing to measure")
-    margin = describe(metric).margin
-    needs = {"margin": margin, "above": margin, "below": inf}
-    return {"objective": "", "metric": metric, "a": "", "b": "", **estimate(*samples), **needs, **columns}
-
-
 def _verdict(rows: pd.DataFrame) -> Verdict:
-    if ((rows["high"] <= rows["above"]) | (rows["low"] >= rows["below"])).any():
-        return "fails"
-    return "holds" if ((rows["low"] > rows["above"]) & (rows["high"] < rows["below"])).all() else "undecided"
+    return "fails" if falls(rows).any() else "holds" if stands(rows).all() else "undecided"
 
 
-def _outcome(text: str, rows: pd.DataFrame) -> Outcome:
+def _weakest(rows: pd.DataFrame) -> pd.Series:
+    """Of the rows that fall, or else are open, or else stand, the one whose mean is least as claimed."""
+    worst = next(rows[chosen] for chosen in (falls(rows), is_open(rows), stands(rows)) if chosen.any())
+    room = (worst["difference"] - worst["above"]).clip(upper=worst["below"] - worst["difference"])
+    return worst.iloc[int(room.argmin())]
+
+
+def outcome_of(text: str, rows: pd.DataFrame) -> Outcome:
     """All the rows must stand. The one shown is the nearest to falling short."""
-    row = rows.loc[(rows["high"] if _verdict(rows) == "fails" else rows["difference"]).idxmin()]
-    metric = describe(row["metric"])
-    where = f" on {prose.objective(row['objective'])}" if rows["objective"].nunique() > 1 else ""
+    weakest = _weakest(rows)
+    metric = describe(weakest["metric"])
+    where = f" on {prose.objective(weakest['objective'])}" if rows["objective"].nunique() > 1 else ""
+    rival = f"against {weakest['b']}{where}; " if len(rows) > 1 and weakest["b"] else ""
     return Outcome(
         text,
         _verdict(rows),
-        note=(f"against {row['b']}{where}; " if len(rows) > 1 else "") + _needs(row["above"], row["below"]),
+        note=rival + needs(weakest["above"], weakest["below"]),
         unit=metric.title,
-        estimate=row["difference"],
-        low=row["low"],
-        high=row["high"],
+        estimate=weakest["difference"],
+        low=weakest["low"],
+        high=weakest["high"],
         format=metric.format,
-        size=int(row["instances"]),
+        size=int(weakest["instances"]),
         as_claimed=bool(rows["difference"].between(rows["above"], rows["below"], "neither").all()),
+        scope=weakest["scope"],
+        stage=int(weakest["stage"]),
+        confidence=weakest["confidence"],
+        shown=tuple(rows["row"]),
     )
 
 
-def _needs(above: float, below: float) -> str:
+def needs(above: float, below: float) -> str:
     bounds = [f"{word} {bound:g}" for word, bound in (("over", above), ("under", below)) if isfinite(bound)]
     return f"needs {' and '.join(bounds)}"
 
@@ -105,10 +107,10 @@ class Exceeds:
         more = self.more.values(evidence)
         less = self.less.values(evidence) if self.less else 0 * more
         paired = more.index.isin(less.index).any()
-        return [_row(self.more.metric, more - less) if paired else _row(self.more.metric, more, less)]
+        return [row(self.more.metric, more - less) if paired else row(self.more.metric, more, less)]
 
     def read(self, rows: pd.DataFrame) -> Outcome:
-        return _outcome(self.text, rows)
+        return outcome_of(self.text, rows)
 
 
 @dataclass(frozen=True)
@@ -135,23 +137,21 @@ class Within:
     def rows(self, evidence: Evidence) -> list[Row]:
         top, metric = self.quantity.values(evidence), self.quantity.metric
         if self.per is None:
-            return [_row(metric, top, above=self.low, below=self.high)]
-        bottom = self.per.values(evidence)
-        if not bottom.mean() > 0:
+            return [row(metric, top, above=self.low, below=self.high)]
+        both = pd.DataFrame({"top": top, "bottom": self.per.values(evidence)}).dropna()
+        scale = both["bottom"].mean()
+        if not scale > 0:
             raise Untested("the ratio has nothing to divide by")
-        ratio = top.mean() / bottom.mean()
+        # Fieller's test of `top - bound * bottom`, rescaled so that its mean is the ratio itself.
+        ranges = {self.low: (self.low, inf), self.high: (-inf, self.high)}
         return [
-            _row(metric, side * (top - bound * bottom), b=f"ratio {bound:g}", above=0, ratio=ratio)
-            for side, bound in ((1, self.low), (-1, self.high))
+            row("ratio", bound + (both["top"] - bound * both["bottom"]) / scale, above=above, below=below)
+            for bound, (above, below) in ranges.items()
             if isfinite(bound)
         ]
 
     def read(self, rows: pd.DataFrame) -> Outcome:
-        outcome = _outcome(self.text, rows)
-        if self.per is None:
-            return outcome
-        ratio, note = rows["ratio"].iloc[0], _needs(self.low, self.high)
-        return replace(outcome, note=note, unit="Ratio", estimate=ratio, low=nan, high=nan, format=".2f")
+        return replace(outcome_of(self.text, rows), note=needs(self.low, self.high))
 
 
 def _advantages(
@@ -160,7 +160,7 @@ def _advantages(
     """How much better the first of each pair is."""
     gains = -sign(measure.metric) * evidence.means(pool, measure)
     objective = ", ".join(evidence.objectives(pool))
-    rows = [_row(measure.metric, gains[a] - gains[b], a=a, b=b, objective=objective) for a, b in pairs]
+    rows = [row(measure.metric, gains[a] - gains[b], a=a, b=b, objective=objective) for a, b in pairs]
     if not rows:
         raise Untested("there is no rival")
     return rows
@@ -189,12 +189,12 @@ class Places:
         label = evidence.label(self.pool, self.arm)
         pairs = [(label, rival.label) for rival in evidence.arms(self.pool) if rival.label != label]
         rows = _advantages(evidence, self.pool, self.measure, pairs)
-        return rows if self.worst == 1 else [row | {"above": nan, "below": nan} for row in rows]
+        return rows if self.worst == 1 else [each | {"above": 0} for each in rows]
 
     def read(self, rows: pd.DataFrame) -> Outcome:
         place, field = 1 + int((rows["difference"] < 0).sum()), len(rows) + 1
         if self.worst == 1:
-            lead = _outcome(self.text, rows)
+            lead = outcome_of(self.text, rows)
             return replace(lead, note=f"{prose.ordinal(place)} of {field}; {lead.note}")
         first, last = 1 + int((rows["high"] < 0).sum()), field - int((rows["low"] > 0).sum())
         verdict: Verdict = "undecided"
@@ -202,9 +202,18 @@ class Places:
             verdict = "fails"
         elif self.best <= first and last <= self.worst:
             verdict = "holds"
-        size, as_claimed = int(rows["instances"].min()), self.best <= place <= self.worst
-        return Outcome(
-            self.text, verdict, f"of {field}", "Place", place, first, last, ".0f", size, as_claimed
+        latest = outcome_of(self.text, rows[rows["stage"] == rows["stage"].max()])
+        return replace(
+            latest,
+            verdict=verdict,
+            note=f"of {field}",
+            unit="Place",
+            estimate=place,
+            low=first,
+            high=last,
+            format=".0f",
+            as_claimed=self.best <= place <= self.worst,
+            shown=tuple(rows["row"]),
         )
 
 
@@ -221,29 +230,29 @@ class NoneLeadsAll:
         return (self.pool,)
 
     def rows(self, evidence: Evidence) -> list[Row]:
-        pairs = list(combinations([arm.label for arm in evidence.arms(self.pool)], 2))
+        pairs = list(permutations([arm.label for arm in evidence.arms(self.pool)], 2))
         return [
-            row
+            each
             for objective in evidence.objectives(self.pool)
-            for row in _advantages(evidence, self.pool.on(objective), self.measure, pairs)
+            for each in _advantages(evidence, self.pool.on(objective), self.measure, pairs)
         ]
 
     def read(self, rows: pd.DataFrame) -> Outcome:
-        mirrored = rows.assign(
-            a=rows["b"], b=rows["a"], difference=-rows["difference"], low=-rows["high"], high=-rows["low"]
-        )
-        by_arm = pd.concat([rows, mirrored], ignore_index=True).groupby("a", sort=False)
-        leads = {label: _outcome(self.text, own) for label, own in by_arm}
+        by_arm = rows.groupby("a", sort=False)
+        leads = {label: outcome_of(self.text, own) for label, own in by_arm}
         verdicts = {lead.verdict for lead in leads.values()}
         verdict: Verdict = "undecided"
         if "holds" in verdicts:
             verdict = "fails"
         elif verdicts == {"fails"}:
             verdict = "holds"
-        nearest = by_arm["difference"].min().idxmax()
+        contenders = [label for label, lead in leads.items() if lead.verdict != "fails"] or list(leads)
+        nearest = max(contenders, key=lambda label: leads[label].estimate)
         lead = leads[nearest]
         note = f"{nearest} comes nearest to leading, and this is where it stands worst: {lead.note} to lead"
-        return replace(lead, verdict=verdict, note=note, as_claimed=not lead.as_claimed)
+        as_claimed = not any(each.as_claimed for each in leads.values())
+        shown = tuple(_weakest(own)["row"] for _, own in by_arm)
+        return replace(lead, verdict=verdict, note=note, as_claimed=as_claimed, shown=shown)
 
 
 Check = Exceeds | Within | Places | NoneLeadsAll

@@ -52,7 +52,7 @@ class Chapter(Reader):
         self.out = Path(os.environ.get("PERMEDA_OUT") or self.study.home / "outputs/notebook")
         super().__init__(self.study)
         self._page = Page(in_book, self.out)
-        self._seen: set[tuple[object, ...]] = set()
+        self._seen: dict[str, set[tuple[object, ...]]] = {}
         self.record: records.Record = {"name": self.name, "page": page, "files": [], "exhibits": []}
         self.record |= {"replications": {}, "macros": {}, "findings": {}, "run_seconds": 0.0}
         made_with = {"seeds": [], "settings": self.study.settings, "digest": self.study.digest}
@@ -68,17 +68,18 @@ class Chapter(Reader):
         self._page.show(self._page.note(f"{notes.grid(runs)} {self.keep(runs)}"))
         return runs
 
-    def keep(self, runs: pd.DataFrame) -> str:
-        """Add runs to the chapter's CSV, and return a link to it."""
+    def keep(self, runs: pd.DataFrame, name: str | None = None) -> str:
+        """Add runs to runs/NAME.csv, by default the chapter's own, and return a link to it."""
+        path = f"runs/{records.check_id(self._prefix + name) if name else self.name}.csv"
+        seen = self._seen.setdefault(path, set())
         runs = runs.drop_duplicates(RUN_KEY)
         keys = list(zip(*(runs[column].tolist() for column in RUN_KEY), strict=True))
-        new = runs[[key not in self._seen for key in keys]]
+        new = runs[[key not in seen for key in keys]]
         fronts = [json.dumps(r.values.tolist()) if len(r.objectives) > 1 else "" for r in new["result"]]
-        rows = csv_text(new.drop(columns="result").assign(front=fronts), header=not self._seen)
-        path = f"runs/{self.name}.csv"
-        with self._path(path).open("ab" if self._seen else "wb") as file:
+        rows = csv_text(new.drop(columns="result").assign(front=fronts), header=not seen)
+        with self._path(path).open("ab" if seen else "wb") as file:
             file.write(rows.encode())
-        self._seen.update(keys)
+        seen.update(keys)
         self.record["run_seconds"] += float(new["seconds"].sum())
         self.record["made_with"]["seeds"] = sorted(
             {*self.record["made_with"]["seeds"], *new["seed"].tolist()}
