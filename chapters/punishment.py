@@ -1,52 +1,168 @@
 # %% [markdown]
 # # Does punishment help?
-#
-# COIN rewards what good orders share and punishes what bad orders repeat {cite}`wattanapornprom2013`. The
-# study's central thesis is that this second signal slows the search on one objective and pays off on several,
-# by keeping the population varied. Its evidence compares COIN with other algorithms, which differ in much
-# else. It never switches punishment off. This chapter, which is the book's own work, does.
 
 # %% tags=["parameters"]
-field = "coins"
-grid = "follow-up"
-objectives = ["makespan", "flow_time", "makespan+flow_time"]
 seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
-from permeda import InputError, analysis
-from permeda.analysis.ablation import arms
-from permeda.report import Chapter, ablation, prose
+import pandas as pd
+
+from permeda import InputError, analysis, claims
+from permeda.analysis.ablation import one_family
+from permeda.analysis.metrics import describe
+from permeda.claims.cards import cards
+from permeda.claims.measures import HV
+from permeda.report import Chapter, ablation, plots, prose
 
 chapter = Chapter()
-punished = [each for each in chapter.study.field(field) if each.settings.get("bad_share")]
-if not punished:
-    raise InputError("None of these methods punishes. Give at least one COIN variant, with a bad_share.")
+study = chapter.study
+thesis = study.module("claims").thesis
+evidence = claims.Evidence(study)
+judgement = claims.judge(thesis.C03, evidence)
+if judgement.verdict == "untested":
+    raise InputError(f"The thesis cannot be tested: {judgement.studied.deciding.note}.")
+speed, fronts = judgement.studied.parts
 
-# %% [markdown]
-# Each variant runs with punishment and without, at the same learning rate. A comparison is the punished
-# variant minus its unpunished twin, so *better* means that punishment helps.
+SPEED = "rpd_area", "slows convergence", "speeds up convergence", "RPD points, on average over a run"
+FRONTS = "hv", "improves the fronts", "worsens the fronts", "in hypervolume"
+DIVERSITY = (
+    "mean_diversity",
+    "keeps populations more varied",
+    "leaves populations less varied",
+    "in diversity",
+)
+
+
+def effect(part, metric, more, less, unit):
+    """What punishment does, by where the interval lies against the margin."""
+    margin, words = describe(metric).margin, "has an effect of unsettled size"
+    if part.low > margin:
+        words = more
+    elif part.high < -margin:
+        words = less
+    elif -margin < part.low and part.high < margin:
+        words = "makes no difference worth claiming"
+    elif part.high <= margin:
+        words = f"falls short of the {margin:g} needed to say that it {more}"
+    return f"{words} ({part.estimate:+.3f} {unit}; interval {part.low:+.3f} to {part.high:+.3f})"
+
+
+def both(speed, fronts):
+    return (
+        f"on makespan and flow time punishment {effect(speed, *SPEED)}, "
+        f"and on pairs of objectives it {effect(fronts, *FRONTS)}"
+    )
+
+
+def scope(part):
+    budget = f"{study.population * study.generations:,} evaluations a run"
+    link = chapter.link("table", "table-punishment-thesis")
+    return f"Both arms are tuned, and run on {prose.count(part.size, 'shop')} with {budget} ({link})."
+
 
 # %%
-variants, twins = arms(punished, {"unpunished": {"bad_share": 0}})
-scores = analysis.score(chapter.runs(variants, grid, objectives))
-tests = analysis.compare(scores, pairs={name: (name, twin) for twin, name in twins.values()})
-ablation.show(chapter, tests, "punishment-same-rate", "Punishment against none, at the same learning rate.")
-
-# %%
-chapter.finding("headline", ablation.sentence(tests, "At the same learning rate, punishment"))
-
-# %%
-several = tests[tests["objective"].str.contains("+", regex=False)]
-if len(several):
-    chapter.finding("thesis", ablation.sentence(several, "Where the thesis expects a gain, punishment"))
-helped, harmed = (tests.loc[tests["outcome"] == outcome, "a"].unique() for outcome in ("better", "worse"))
+verdicts = {"holds": "holds", "fails": "fails", "undecided": "is undecided"}
 chapter.finding(
-    "spread",
-    f"""On at least one objective, punishment is shown to help {prose.names(helped, none="no variant")}, and
-    to harm {prose.names(harmed, none="none")}.""",
+    "headline",
+    f"""The thesis that punishment slows COIN on one objective and is an advantage on several
+    **{verdicts[judgement.verdict]}**: averaged over the eight variants, {both(speed, fronts)}.
+    {scope(speed)}""",
 )
 
 # %% [markdown]
-# Switching punishment off also changes how fast the model learns, and this comparison does not separate the
-# two. Neither arm's rate is tuned for quality, and the punished rate was fitted to the study's printed
-# values. An undecided comparison is not evidence of no effect: its interval shows how large one could be.
+# COIN rewards what good orders share and punishes what bad orders repeat {cite}`wattanapornprom2013`. The
+# study's evidence for its thesis compares COIN with other algorithms, which differ in much else. Here each
+# variant meets itself without punishment. Each arm is tuned separately with the same effort, since switching
+# punishment off also changes the learning rate that suits a model. The test is claim C03 of {doc}`claims`.
+#
+# ## The two halves
+#
+# Every difference is with punishment less without. Convergence is the area under the best-so-far curve: the
+# mean, over a run's evaluations, of its distance above the best value that any arm reaches on that shop.
+# It counts both a late start and a poor end, so final values are checked beside it.
+
+# %%
+chapter.say(cards([judgement]))
+columns = ["role", "check", "verdict", "unit", "n", "effect", "low", "high"]
+caption = "The thesis: with punishment less without, over n shops. The two parts decide it, and no aside."
+formats = dict.fromkeys(columns[-3:], "+.3f")
+chapter.table(claims.part_table([judgement])[columns], "punishment-thesis", caption, None, formats, True)
+chapter.say(chapter.keep(evidence.runs()))
+
+# %%
+chapter.finding(
+    "slower",
+    f"""That COIN converges more slowly with punishment **{verdicts[speed.verdict]}**: over the eight
+    variants, on makespan and flow time, punishment {effect(speed, *SPEED)}. {scope(speed)}""",
+)
+chapter.finding(
+    "fronts",
+    f"""That COIN finds better fronts with punishment **{verdicts[fronts.verdict]}**: over the eight
+    variants, on pairs of objectives, punishment {effect(fronts, *FRONTS)}. {scope(fronts)}""",
+)
+
+# %%
+measured = {thesis.SINGLE: thesis.AREA, thesis.IDLE: thesis.IDLE_AREA, thesis.PAIRS: HV}
+scores = {measure.metric: evidence.scores(pool, measure) for pool, measure in measured.items()}
+curves = pd.concat([analysis.curves(scores["rpd_area"]), analysis.curves(scores["excess_area"], "excess")])
+curves["method"] = curves["method"].isin(thesis.COINS).map({True: "Punished", False: "Unpunished"})
+curves = curves.groupby(["objective", "metric", "method", "generation"], sort=False, as_index=False).mean()
+figure = plots.panels(curves, plots.convergence, log=True)
+for ax in figure.axes:
+    ax.set_xlabel(f"Evaluations / {study.population}")
+caption = "The best so far above each shop's best, averaged over the eight variants and all shops."
+alt = "Falling curves with punishment and without, in a panel for each single objective."
+chapter.figure(figure, "punishment-convergence", caption, alt)
+
+# %% [markdown]
+# ## Variant by variant
+
+# %%
+twins = {name: (name, twin.label) for name, twin in thesis.TWINS.items()}
+tests = one_family(*(analysis.compare(frame, metric, twins) for metric, frame in scores.items()))
+caption = "Each variant tuned with punishment, less itself tuned without. Better means that punishment helps."
+ablation.show(chapter, tests, "punishment-variants", caption)
+
+# %%
+asides = {aside.text: aside for aside in judgement.studied.asides}
+six, two = ([asides[check.text] for check in thesis.ASIDES[key]] for key in ("whole orders", "templates"))
+chapter.finding(
+    "variants",
+    f"""For the six COIN variants without a template, {both(*six)}. For the two
+    with a template, {both(*two)}. {scope(six[0])}""",
+)
+
+# %% [markdown]
+# ## Does punishment keep the population varied?
+#
+# That is the study's explanation. Diversity is the share of positions at which two members differ, averaged
+# over all pairs of members and over the run, so a larger population does not score more for its size alone.
+# The arms differ in their other tuned settings too, and any of those may be the cause of a difference.
+
+# %%
+(varied,) = (asides[check.text] for check in thesis.ASIDES["diversity"])
+pair = prose.names(map(prose.objective, evidence.objectives(thesis.TRACKED)))
+chapter.finding(
+    "diversity",
+    f"""Averaged over the eight COIN variants on {pair}, punishment {effect(varied, *DIVERSITY)}. Diversity is
+    the share of positions at which two members differ. {scope(varied)}""",
+)
+
+# %% [markdown]
+# ## The tuned settings
+#
+# Each arm was tuned once, on shops used nowhere else. The intervals above are over shops, for these settings:
+# they do not cover the luck of the tuning. A small `bad_share` means that tuning kept little punishment.
+
+# %%
+targets = {each: each for each in study.objectives("scalar")} | {"pairs": study.objectives("pairs")[0]}
+settings = pd.DataFrame(
+    {"objective": target, "method": label, **study.tuned(label, objective).settings}
+    for target, objective in targets.items()
+    for labels in twins.values()
+    for label in labels
+)
+entries = [entry for arm in thesis.ARMS for entry in study.tuning[arm.label].values()]
+moved = dict.fromkeys(["bad_share", *(name for entry in entries for name in entry["settings"])])
+caption = "The settings that tuning moved in any arm. The population is so many orders for each job."
+chapter.table(settings[["objective", "method", *moved]], "punishment-settings", caption, folded=True)

@@ -15,7 +15,7 @@ fields:
   experts: [CARE/WT, EHBSA/WT, NHBSA/WT, ROSE/WT]
   cares: [CARE/WO, CARE/WT]
   published: [EHBSA/WT published, NHBSA/WT published, RK-EDA published, PL-EDA published, GM-EDA published]
-  tuned: [main, ROSE/WO, CARE/WT]  # `permeda tune` tunes these alike, into parameters/tuned.yml
+  tuned: [main, coins, ROSE/WO, CARE/WT]  # `permeda tune` tunes these alike, into parameters/tuned.yml
   rivals: [Random, SA, NEH, IG]
   ex-pilot: [MO NB-COIN, MO SNE-COIN, "EX-NB-COIN 34:33:33", Dual-SNE]
   ex-ratio: [MO NB-COIN, "EX-NB-COIN 10:10:80", "EX-NB-COIN 20:20:60", "EX-NB-COIN 34:33:33"]

@@ -1,6 +1,7 @@
 """The study's thesis: each COIN variant tuned with punishment, against itself tuned without."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from permeda.claims import Claim, Exceeds, Measure, Pool, mean, variant
 from permeda.claims.measures import EXCESS, HV, RPD
 from permeda.claims.pools import Arm
 from permeda.claims.quantities import Quantity
+
+from .measures import DIVERSITY
 
 define_metric("rpd_area", "Area under the curve (%)", "lower")
 define_metric("excess_area", "Area under the curve (time units)", "lower", ",.1f")
@@ -39,6 +42,9 @@ ARMS = (*map(Arm, COINS), *TWINS.values())
 SINGLE = Pool("tuned", ARMS, ("makespan", "flow_time"), tuned=True)
 IDLE = SINGLE.on("idle_time")
 PAIRS = Pool("tuned", ARMS, "pairs", tuned=True)
+# Tracking trebles a run's cost, so it gets fewer shops and one pair.
+TRACKED_ARMS = [replace(arm, settings=(*arm.settings, ("track", True))) for arm in ARMS]
+TRACKED = Pool("follow-up", TRACKED_ARMS, "pair", tuned=True)
 
 
 def change(pool: Pool, measure: Measure, names: Sequence[str] = COINS) -> Quantity:
@@ -62,6 +68,7 @@ ASIDES = {
         Exceeds("With punishment, they converge more slowly on idle time", change(IDLE, IDLE_AREA)),
         Exceeds("With punishment, they end worse on idle time", change(IDLE, EXCESS)),
     ],
+    "diversity": [Exceeds("With punishment, their populations stay more varied", change(TRACKED, DIVERSITY))],
 }
 
 C03 = Claim(
