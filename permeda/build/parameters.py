@@ -164,9 +164,9 @@ def _plan(project: Project, name: str, presets: dict[str, Any], overrides: Overr
             raise InputError(f"Remove `{key}` from its parameters cell: --preset and --set give it.")
         if value != usual:
             values[key] = value
-    if study.root != bundled_root():  # Elsewhere its download would run the package's study, and not say so.
-        values["needs_project"] = True
-    write_values(notebook, values)
+    # Outside this project, its download would otherwise run the package's study and not say so.
+    is_edited = Study(study.root).digest != Study(bundled_root()).digest
+    write_values(notebook, values | ({"needs_project": True} if is_edited else {}))
     return Plan(name, notebook, values, bool(presets.get("summary")), study)
 
 

@@ -80,7 +80,7 @@ def test_the_one_cell_holds_the_values_used_and_keeps_its_comments(project):
     exec(source, values)
     assert (values["settings"], values["longer"], values["field"]) == ({"floor": 0.1}, 14, "coins")
     assert values["study_changes"] == {"settings.floor": 0.1, "generations": 7}
-    assert cell(plan(project)["grid"]) == CELL
+    assert cell(plan(project)["grid"]) == f"{CELL}\nneeds_project = True"
 
 
 def test_overrides_reach_the_study_of_every_chapter(project):

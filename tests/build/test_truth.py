@@ -90,7 +90,7 @@ def test_the_site_shows_title_and_author_as_text(mixed):
 def test_the_notebook_has_one_parameters_cell_with_the_values_used(mixed):
     cells = nbformat.reads(read(mixed, "notebooks/first.ipynb"), 4).cells
     [cell] = [cell for cell in cells if "parameters" in str(cell.metadata.get("tags"))]
-    assert cell.source == "grid = \"pilot\"\nseeds = '7,8'  # new ones"
+    assert cell.source == "grid = \"pilot\"\nseeds = '7,8'  # new ones\nneeds_project = True"
 
 
 def test_stderr_reaches_the_terminal_and_not_the_page(mixed):

@@ -140,3 +140,8 @@ def test_the_paper_compiles_and_fits_the_page(chapter, summary, printed_runs, tm
     )
     assert done.returncode == 0, done.stdout
     assert "Overfull" not in done.stdout and "too large" not in done.stdout
+
+
+def test_a_download_from_an_edited_study_does_not_run_the_packages_instead():
+    with pytest.raises(permeda.InputError, match="Move it into that project"):
+        exec("Chapter('scalar')", {"Chapter": Chapter, "needs_project": True})
