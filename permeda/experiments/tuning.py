@@ -1,7 +1,8 @@
 """Tuning a method's settings with Optuna, over the ranges declared beside them."""
 
 from collections.abc import Callable
-from itertools import cycle
+from itertools import cycle, islice
+from numbers import Real
 from typing import Any
 
 import moocore
@@ -44,7 +45,7 @@ def tune(
     Args:
         shops: Instances, as `permeda.experiment` takes them. Report results on others.
         objectives: An objective set such as "makespan" or "makespan+flow_time", or a list of sets, which
-            the shops take in turn.
+            the shops take in turn. Every shop and every set is used.
         fixed: Settings to hold at these values.
     """
     whole_number("trials", trials, 1, 100_000)
@@ -81,7 +82,8 @@ def cases_of(shops: Any, objectives: Any) -> list[tuple[Problem, tuple[str, ...]
     sets = objectives if isinstance(objectives, list | tuple) else [objectives]
     if not problems or not sets:
         raise InputError("Give at least one shop and one objective.")
-    return [(problem, problem.select(chosen)) for problem, chosen in zip(problems, cycle(sets))]
+    turns = islice(zip(cycle(problems), cycle(sets)), max(len(problems), len(sets)))
+    return [(problem, problem.select(chosen)) for problem, chosen in turns]
 
 
 def ranges_of(chosen: Method, cases: list[tuple[Problem, tuple[str, ...]]]) -> dict[str, Any]:
@@ -123,6 +125,8 @@ def _suggest(trial: optuna.Trial, name: str, span: Any, whole: bool) -> Any:
     """A listed value, or a number: on a logarithmic scale unless its range holds 0, and to two figures."""
     if isinstance(span, list):
         return trial.suggest_categorical(name, span)
+    if len(span) != 2 or not all(isinstance(end, Real) for end in span) or span[0] > span[1]:
+        raise InputError(f"The search range of {name} must be (low, high) or a list of values, not {span!r}.")
     low, high = span
     if whole:
         return trial.suggest_int(name, low, high, log=low > 0)

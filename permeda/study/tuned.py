@@ -35,6 +35,8 @@ def arms(study: "Study") -> dict[str, tuple[Method, dict[str, Any]]]:
     for each in study.field("tuned"):
         found[each.name] = each, {}
         for arm, fixed in study.values["tuned_arms"].items():
+            if not isinstance(fixed, dict) or not fixed:
+                raise InputError(f"The tuned arm '{arm}' must fix some settings, as in {{bad_share: 0}}.")
             if fixed.keys() <= each.settings.keys():
                 found[f"{each.name}, {arm}"] = method(each, f"{each.name}, {arm}", arm, **fixed), fixed
     return found
@@ -53,7 +55,8 @@ def retune(study: "Study", labels: Sequence[str], trials: int, jobs: int) -> Pat
             raise unknown("method of the field `tuned`", label, known.values())
     chosen = [known[label.lower()] for label in labels] or list(known.values())
     work = [(label, target) for label in chosen for target in (*study.objectives("scalar"), SEVERAL)]
-    tasks = (delayed(_tune_one)(study.root, label, target, trials) for label, target in work)
+    declared = study.root, study.preset, study.changes
+    tasks = (delayed(_tune_one)(declared, label, target, trials) for label, target in work)
     results = Parallel(jobs, return_as="generator")(tasks)
     for (label, target), entry in zip(work, tqdm(results, total=len(work), file=sys.stderr), strict=True):
         table = read_tuned(study.root)
@@ -63,11 +66,11 @@ def retune(study: "Study", labels: Sequence[str], trials: int, jobs: int) -> Pat
     return study.root / FILE
 
 
-def _tune_one(root: Path, label: str, target: str, trials: int) -> dict[str, Any]:
+def _tune_one(declared: tuple[Any, ...], label: str, target: str, trials: int) -> dict[str, Any]:
     from permeda.experiments.tuning import cases_of, loss_on, tune
     from permeda.study.declaration import Study
 
-    study = Study(root)
+    study = Study(*declared)
     start, fixed = arms(study)[label]
     grid, budget = study.grid("tuning"), (study.population, study.generations)
     objectives = study.objectives("pairs" if target == SEVERAL else target)

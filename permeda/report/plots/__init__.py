@@ -10,6 +10,7 @@ from permeda.report.plots.comparisons import (
 from permeda.report.plots.curves import convergence, heatmap
 from permeda.report.plots.fronts import attainment, attainment_difference, front, fronts
 from permeda.report.plots.gantt import gantt
+from permeda.report.plots.losses import losses
 from permeda.report.plots.panels import panels
 from permeda.report.plots.rankings import ranking
 from permeda.report.plots.style import EDGE, PALETTE, POSITION, TEMPLATE, line, style
@@ -17,5 +18,5 @@ from permeda.report.plots.style import EDGE, PALETTE, POSITION, TEMPLATE, line, 
 __all__ = [
     "EDGE", "PALETTE", "POSITION", "TEMPLATE", "against_reported", "attainment", "attainment_difference",
     "convergence", "critical_difference", "forest", "front", "fronts", "gantt", "heatmap", "legend", "line",
-    "panels", "performance_profile", "ranking", "style", "subplots",
+    "losses", "panels", "performance_profile", "ranking", "style", "subplots",
 ]  # fmt: skip
