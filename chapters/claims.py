@@ -1,14 +1,14 @@
 # %% [markdown]
 # # Which claims hold?
 #
-# The study draws its conclusions from tables of means, some from one seed on five instances, and tests none
-# of them. Here each of its claims and hypotheses is restated in this book's words and put to a test on our
-# own runs. A claim **holds** if the evidence shows an effect large enough to matter, and **fails** if it
-# shows that the methods are level, or the other way round. **Undecided** says that the evidence is too thin,
-# and **untested** that this build lacks a method or a size of shop that the claim is about.
+# The study draws its conclusions from tables of means, and tests none of them. Here each of its claims is
+# restated in this book's words and tested on our own runs. A claim **holds** if the evidence shows an effect
+# large enough to matter, and **fails** if it shows that the methods are level, or the other way round.
+# **Undecided** says that even the last stage could not tell, and **untested** that no run here can test it.
 
 # %% tags=["parameters"]
-key_claims = ["C03", "C02", "C04", "C21", "C51", "C35"]
+key_claims = ["C02", "C03", "C04", "C21", "C22", "C51"]
+check_grid = "taillard"
 alpha = 0.05
 seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
@@ -28,8 +28,9 @@ declared = study.module("claims")
 # %%
 evidence = claims.Evidence(study)
 imported = claims.Imported(study, analysis.read_runs(study.imported)) if study.imported else None
-judged = {claim.id: claims.judge(claim, evidence, alpha, imported) for claim in declared.CLAIMS}
-own = [claims.judge(claim, evidence, alpha, imported) for claim in declared.OWN]
+taillard = evidence.on(check_grid)
+judged = {claim.id: claims.judge(claim, evidence, alpha, imported, taillard) for claim in declared.CLAIMS}
+own = [claims.judge(claim, evidence, alpha, imported, taillard) for claim in declared.OWN]
 topics = {name: [judged[claim.id] for claim in members] for name, members in declared.TOPICS.items()}
 for id in key_claims:
     if id not in judged:
@@ -45,12 +46,55 @@ def show(topic):
 
 
 # %%
-scope = evidence.scope(declared.pools.FIELD)
+field = declared.pools.FIELD
+stages = [evidence.at(stage).scope(field) for stage in range(1, evidence.stages(field) + 1)]
+sample = stages[0] if len(stages) == 1 else f"{stages[0]}; for open claims, up to {stages[-1]}"
+scope = (
+    f"{prose.text(sample)}; a usual budget of {study.population * study.generations:,} evaluations; "
+    "untuned, unless a claim says otherwise"
+)
+table = chapter.link("table", "table-claims-verdicts")
 chapter.finding(
     "headline",
     f"Of the study's {len(judged)} claims and hypotheses, {tally(judged.values())} on this book's runs "
-    f"({prose.text(scope)}).",
+    f"({scope}; {table}).",
 )
+
+key = [judged[id] for id in key_claims]
+if key:
+    ids = pd.Series(key_claims).groupby([each.verdict for each in key], sort=False)
+    groups = "; ".join(f"{verdict}: {prose.names(members)}" for verdict, members in ids)
+    chapter.finding(
+        "key",
+        f"Of the {prose.count(len(key), 'claim')} on which the papers rest, {tally(key)} "
+        f"({groups}; {table}).",
+    )
+
+still_open = [
+    f"{id} ({each.studied.shortfall or 'too small a sample to tell'})"
+    for id, each in judged.items()
+    if each.verdict == "undecided"
+]
+chapter.finding(
+    "open",
+    f"Still undecided, each with the sample that would decide it if its means stayed as they are: "
+    f"{prose.names(still_open)} ({table})."
+    if still_open
+    else f"None of the study's claims is left undecided ({table}).",
+)
+
+checked = [each for each in judged.values() if each.taillard and each.verdict in ("holds", "fails")]
+agreeing = [each for each in checked if each.taillard.verdict == each.verdict]
+opposed = [each.claim.id for each in checked if each.taillard.contradicts(each.studied)]
+chapter.finding(
+    "taillard",
+    f"Of {prose.count(len(checked), 'decided claim')} checked again on Taillard's instances "
+    f"({prose.text(taillard.scope(field))}), the verdict is the same for {len(agreeing)}, open on that "
+    f"sample for {len(checked) - len(agreeing) - len(opposed)}, and the opposite for "
+    f"{prose.names(opposed)} ({table}).",
+)
+
+# %%
 if imported:
     covered = [each.imported for each in judged.values() if each.imported]
     on_them = f" On them, {tally(covered)}." if covered else ""
@@ -63,15 +107,11 @@ for verdict in "holds", "fails", "undecided", "untested":
 # %% [markdown]
 # ## The claims that decide the paper
 #
-# A paper would rest on its thesis, its winners, and the case for each new method. A claim holds only if all
-# its parts do. Under each part is its effect, with an interval in brackets, and what that interval needs to
-# clear. A difference is positive when it favours the claim.
+# A claim holds only if all its parts do. Under each part is its effect, with an interval in brackets, and
+# what that interval needs to clear. A card's **Evidence** opens the table of its intervals.
 
 # %%
-key = [judged[id] for id in key_claims]
-if key:
-    chapter.finding("key", f"Of the {prose.count(len(key), 'claim')} on which the paper rests, {tally(key)}.")
-    chapter.say(cards(key, opened=True))
+chapter.say(cards(key, opened=True))
 
 # %% [markdown]
 # ## The field
@@ -83,8 +123,6 @@ show("The field")
 
 # %% [markdown]
 # ## Representations
-#
-# The study offers these as hypotheses, before it shows any result.
 
 # %%
 show("Representations")
@@ -93,16 +131,13 @@ show("Representations")
 # ## ROSE
 #
 # Many of these name a place in the field. The comparisons with each rival leave a range of places open,
-# shown in brackets, and the claim holds only if that range lies within one place of the one named.
+# shown in brackets, and the claim holds only if that range lies within the one claimed.
 
 # %%
 show("ROSE")
 
 # %% [markdown]
 # ## CARE
-#
-# The study piloted CARE on five instances and one seed. Its claims are tested here on the same grid as
-# the others.
 
 # %%
 show("CARE")
@@ -110,8 +145,8 @@ show("CARE")
 # %% [markdown]
 # ## EX-COIN
 #
-# These too come from pilots. All concern makespan and flow time together, and each is scored against the
-# front pooled from the methods of its own table. The quotas run twice as long as usual, as in the study.
+# These concern makespan and flow time together. Each is scored against the front pooled from the methods of
+# its own table.
 
 # %%
 show("EX-COIN")
@@ -129,69 +164,63 @@ if own:
     chapter.table(listing(own), "claims-own", "Claims beyond the study's, and their verdicts.")
 
 # %% [markdown]
-# ## What turns on template survival
+# ## All the verdicts
 #
-# The study does not say when a child replaces its parent on several objectives. The verdicts above use the
-# rule that best fits its tables ({doc}`pareto`). Every claim that the rule can touch is judged a second
-# time under the library's defaults.
+# Only the first verdict counts. The study does not say when a child replaces its parent on several
+# objectives, so that verdict uses the rule that best fits its tables ({doc}`replication`). Claims that the
+# rule can touch are judged again under the library's defaults, on the first stage alone.
 
 # %%
 touched = [each for each in judged.values() if each.defaults]
-turning = [each for each in touched if each.turns]
 chapter.finding(
     "survival",
-    f"The rule of template survival enters {prose.count(len(touched), 'claim')}, and changes the verdict of "
-    f"{prose.names(each.claim.id for each in turning)}.",
+    f"The rule of template survival enters {prose.count(len(touched), 'claim')}. Under the library's "
+    "defaults, the first stage reverses the verdict of "
+    f"{prose.names(each.claim.id for each in touched if each.turns)} ({table}).",
 )
-if turning:
-    chapter.table(
-        listing(turning, defaults=True),
-        "claims-survival",
-        "Claims whose verdict depends on the rule of template survival.",
-    )
-
-# %% [markdown]
-# ## All the verdicts
-
-# %%
 chapter.table(
     listing(judged.values()),
     "claims-verdicts",
-    "Each of the study's claims and its verdict, under the study's reading of template survival.",
+    "Each of the study's claims and its verdict. Beside it is the same test on other runs, where it applies.",
     folded=True,
 )
+
+# %%
 everything = [*judged.values(), *own]
 verdicts = claims.verdict_table(everything)
 verdicts["source"] = ["study"] * len(judged) + ["own"] * len(own)
 intervals = claims.interval_table(everything)
-chapter.keep(evidence.runs())
-# Linked under a name of its own, or it would download as claims.csv too.
-runs = pd.read_csv(chapter.out / f"runs/{chapter.name}.csv", dtype=str)
 chapter.say(
     f"Download the verdicts as {chapter.csv(verdicts, 'claims')}, every check as "
     f"{chapter.csv(claims.part_table(everything), 'claim-checks')}, every interval as "
-    f"{chapter.csv(intervals, 'claim-intervals')}, and the runs as {chapter.csv(runs, 'claim-runs')}."
+    f"{chapter.csv(intervals, 'claim-intervals')}, and the values behind them, shop by shop, as "
+    f"{chapter.csv(claims.value_table(everything), 'claim-values')}. The first stage's runs are in a "
+    f"{chapter.keep(evidence.runs(), 'claim-runs')}."
 )
 
 # %% [markdown]
 # ## How the verdicts are reached
 #
-# Seeds are averaged within each instance, since they are not separate problems, and the instances are the
-# sample. A claim about one instance is tested over its seeds. Each difference gets the same kind of interval
-# as elsewhere in the book, widened so that those of one claim's parts hold together. To beat a rival, a
-# method's whole interval must lie beyond the margin of the measure; to lead, it must beat every rival. A
-# claim of no difference must lie inside a stated bound. {doc}`manual/claims` has the details.
+# Shops are the sample, or seeds if a claim is about one instance. To beat a rival, a method's whole interval
+# must lie beyond the margin of the measure; to lead, it must beat every rival. A claim starts on the first
+# planned stage, and only its open checks go on to the next. {doc}`manual/claims` has the details.
 
 # %%
-margins = intervals.loc[intervals["margin"] > 0, ["metric", "margin"]].drop_duplicates()
+chapter.say(
+    f"The chance that a claim gets the wrong verdict is at most {100 * alpha:g}%. That chance is split "
+    "evenly over its planned stages and over the bounds that its parts must clear. Only one end of an "
+    "interval can err against a bound, so with $S$ stages and $B$ bounds each interval has the two-sided "
+    f"level $1 - {2 * alpha:g}/(SB)$."
+)
+margins = []
+for name in intervals.loc[intervals["margin"] > 0, "metric"].unique():
+    metric, declaration = describe(name), study.values["margins"].get(name)
+    reason = " ".join(declaration[1:]) if isinstance(declaration, list) else ""
+    margins.append((metric.title, metric.margin, reason))
 chapter.table(
-    pd.DataFrame(
-        {"Measure": [describe(name).title for name in margins["metric"]], "Margin": margins["margin"]}
-    ),
+    pd.DataFrame(margins, columns=["Measure", "Margin", "Reason"]),
     "claims-margins",
-    "The smallest difference worth claiming in each measure. The intervals of a claim hold together with "
-    f"{100 * (1 - alpha):g}% confidence. The usual budget is {study.generations:,} generations of "
-    f"{study.population:,}.",
+    "The smallest difference worth claiming in each measure, and why.",
     formats={"Margin": "g"},
     folded=True,
 )
@@ -200,13 +229,13 @@ chapter.table(
 # ## Limits
 #
 # - A verdict is about this book's implementation. The study leaves many settings unstated, so a claim that
-#   fails here may be true of its own code. {doc}`replication` shows how closely the two agree.
-# - The wording, the checks, the margins and the bounds are this book's, and a claim that names a cause has a
-#   part that switches the cause off. Read the parts before quoting a verdict.
-# - C03 covers the six variants without a template, at an unchanged learning rate. {doc}`punishment` covers
-#   all eight, and also matches the speed.
-# - The correction is within each claim and not across them. A verdict near the threshold may change with the
-#   seeds: `permeda compare` lists those that do.
-# - An exact place among close rivals is hard to establish.
-# - The checks that leave runs out of a choice (C18) or compare instances with each other (C43) share
-#   data between instances, so their intervals are approximate.
+#   fails here may be true of its own code. {doc}`replication` shows how closely the two agree, and
+#   {doc}`representations` which conclusions survive tuning.
+# - The wording, the checks, the margins and the bounds are this book's. Read a verdict with its parts.
+# - Generated shops have uniform random times, as Taillard's do. Shops with structure may rank the methods
+#   differently.
+# - The error rate is for each claim, not for all together. It rests on a large-sample approximation, which an
+#   effect confined to a few shops in a hundred can defeat, and which is rougher where a check pools data
+#   across shops.
+# - An estimate that stopped its claim early tends to lie a little too far from its bound.
+# - The number of shops that would decide a claim is a rough guide, since the means will move.

@@ -1,4 +1,4 @@
-// Tables that fit the page and sort, and figures that zoom, by mouse or keyboard.
+// Tables that fit the page and sort, figures that zoom, and folds that open for a link into them.
 (() => {
   const LONG_TEXT = 36;
   const LEAST_SCALE = 0.8;
@@ -67,7 +67,22 @@
     dialog.showModal();
   }
 
+  function reveal(hash) {
+    const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+    if (!target) return;
+    target.querySelector(":scope > details.folded-table")?.setAttribute("open", "");
+    for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+      fold.open = true;
+    }
+    target.scrollIntoView();
+  }
+
+  window.addEventListener("hashchange", () => reveal(location.hash));
   document.addEventListener("DOMContentLoaded", () => {
+    // A second click on a link changes no hash.
+    for (const link of document.querySelectorAll(".claim-evidence > summary > a, .verdict-map a")) {
+      link.addEventListener("click", () => reveal(link.hash));
+    }
     document.querySelectorAll("table.results").forEach(makeSortable);
     for (const cell of document.querySelectorAll("table.results td")) {
       cell.classList.toggle("wraps", cell.textContent.length > LONG_TEXT);
@@ -79,5 +94,6 @@
     for (const image of document.querySelectorAll("figure img, .cell_output img")) {
       onActivate(image, () => zoom(image));
     }
+    reveal(location.hash);
   });
 })();

@@ -7,10 +7,10 @@ import pandas as pd
 
 from permeda.claims.checks import Outcome
 from permeda.claims.claim import Judgement, Ruling
+from permeda.claims.sheets import READINGS, sheet
 from permeda.report import Markup, prose
 
 MARKS = {"holds": "✓", "fails": "✗", "undecided": "?", "untested": "○"}
-OTHER_READINGS = {"defaults": "under the defaults", "imported": "on the imported runs"}
 
 
 def badge(verdict: str) -> str:
@@ -26,21 +26,23 @@ def tally(judgements: Iterable[Judgement | Ruling]) -> str:
     return prose.names(f"{n} {verbs[verdict][n != 1]}" for verdict, n in counts.items() if n)
 
 
-def listing(judgements: Iterable[Judgement], defaults: bool = False) -> pd.DataFrame:
-    """The claims and their verdicts, for `chapter.table`. Imported runs get a column if they cover any."""
+def listing(judgements: Iterable[Judgement]) -> pd.DataFrame:
+    """The claims and their verdicts, for `chapter.table`. Another reading gets a column if it covers any."""
 
     def cell(ruling: Ruling | None) -> Markup:
-        return Markup(ruling.verdict, f"verdict-{ruling.verdict}") if ruling else Markup("not covered")
+        return Markup(ruling.verdict, f"verdict-{ruling.verdict}") if ruling else Markup("n/a")
 
     shown = list(judgements)
-    columns = {"Id": [each.claim.id for each in shown], "Verdict": [cell(each.studied) for each in shown]}
-    if defaults:
-        columns["Under the defaults"] = [cell(each.defaults or each.studied) for each in shown]
-    if any(each.imported for each in shown):
-        columns["On imported runs"] = [cell(each.imported) for each in shown]
-    return pd.DataFrame(columns).assign(
-        Claim=[Markup(prose.text(each.claim.text), "wraps") for each in shown]
-    )
+    columns: dict[str, list[str | Markup]] = {
+        "Id": [each.claim.id for each in shown],
+        "Verdict": [cell(each.studied) for each in shown],
+    }
+    headings = {"taillard": "On Taillard's", "defaults": "Under the defaults", "imported": "On imported runs"}
+    for reading, heading in headings.items():
+        if any(reading in each.rulings for each in shown):
+            columns[heading] = [cell(each.rulings.get(reading)) for each in shown]
+    columns["Claim"] = [Markup(prose.text(each.claim.text), "wraps") for each in shown]
+    return pd.DataFrame(columns)
 
 
 def verdict_map(topics: Mapping[str, Iterable[Judgement]]) -> str:
@@ -61,19 +63,27 @@ def cards(judgements: Iterable[Judgement], opened: bool = False) -> str:
 
 def _card(each: Judgement, opened: bool) -> str:
     claim, ruling, id = each.claim, each.studied, escape(each.claim.id)
-    others = {words: each.rulings[name] for name, words in OTHER_READINGS.items() if name in each.rulings}
     head = f"<b>{id}</b> {badge(each.verdict)}{_standing(ruling)}"
-    head += "".join(f" · {words} {badge(other.verdict)}" for words, other in others.items())
+    for reading, other in each.rulings.items():
+        # The defaults are run on the first stage alone, so only a reversal is news.
+        if reading in READINGS and (reading != "defaults" or each.turns):
+            head += f" · {READINGS[reading]} {badge(other.verdict)}"
     deciding = ruling.deciding
     gist = deciding.note if each.verdict == "untested" else deciding.effect
     summary = (
         f'<span class="claim-head">{head}</span><span class="claim-text">{escape(claim.text)}</span>'
         f'<span class="claim-gist">{escape(deciding.text)}: {escape(gist)}</span>'
     )
-    body = _checks(ruling.parts, {words: other.parts for words, other in others.items()})
+    body = _checks(ruling.parts)
     if ruling.asides:
-        body += '<p class="claim-more">Also checked, without a say in the verdict</p>'
-        body += _checks(ruling.asides, {words: other.asides for words, other in others.items()})
+        body += (
+            f'<p class="claim-more">Also checked, without a say in the verdict</p>{_checks(ruling.asides)}'
+        )
+    if len(ruling.rows):
+        body += (
+            f'<details class="claim-evidence"><summary><a href="#evidence-{id}">Evidence</a>: the intervals'
+            f'</summary><div id="evidence-{id}">{sheet(each)}</div></details>'
+        )
     if links := "; ".join(f"{{doc}}`{page}`" for page in claim.chapters.split()):
         body += f"\n\nRelated: {links}"
     start = f'<details class="claim claim-{each.verdict}" id="claim-{id}"{" open" if opened else ""}>'
@@ -83,19 +93,16 @@ def _card(each: Judgement, opened: bool) -> str:
 def _standing(ruling: Ruling) -> str:
     holding, count = sum(part.verdict == "holds" for part in ruling.parts), len(ruling.parts)
     words = f" · {holding} of {count} parts {'holds' if holding == 1 else 'hold'}" if count > 1 else ""
-    return words + (" · means as claimed" if ruling.verdict == "undecided" and ruling.as_claimed else "")
+    if ruling.verdict == "undecided" and ruling.as_claimed:
+        words += " · means as claimed"
+    return words + (f" · would take {ruling.shortfall}" if ruling.shortfall else "")
 
 
-def _checks(studied: Sequence[Outcome], others: Mapping[str, Sequence[Outcome]]) -> str:
-    items = []
-    for index, part in enumerate(studied):
-        lines = f"<small>{_figures(part)}</small>"
-        for words, outcomes in others.items():
-            other = outcomes[index]
-            # A part on one objective is the same under both rules of survival.
-            if (other.verdict, _figures(other)) != (part.verdict, _figures(part)):
-                lines += f"<small>{words.capitalize()} {badge(other.verdict)}: {_figures(other)}</small>"
-        items.append(f"<li>{badge(part.verdict)}<div>{escape(part.text)}{lines}</div></li>")
+def _checks(outcomes: Sequence[Outcome]) -> str:
+    items = [
+        f"<li>{badge(each.verdict)}<div>{escape(each.text)}<small>{_figures(each)}</small></div></li>"
+        for each in outcomes
+    ]
     return f"<ul>{''.join(items)}</ul>"
 
 

@@ -75,7 +75,7 @@ def test_a_check_holds_fails_or_is_undecided_as_the_data_say(name):
     check, agreeing, contradicting = CHECKS[name]
     assert ruling(evidence(*agreeing), check).verdict == "holds"
     assert ruling(evidence(*contradicting), check).verdict == "fails"
-    assert ruling(evidence(5, 5, 5, 5, noise=10), check).verdict == "undecided"
+    assert ruling(evidence(5, 5, 5, 5, noise=10), check, alpha=0.005).verdict == "undecided"
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -108,20 +108,20 @@ def test_level_methods_are_equivalent_and_neither_beats_the_other(gap, noise):
 
 @pytest.mark.parametrize("alpha", [0.05, 0.001])
 def test_the_intervals_of_all_parts_are_one_family_without_the_asides(alpha):
-    gaps = np.random.default_rng(3).normal(1, 1, 12)
+    gaps = np.linspace(-1, 3, 12)
     parts = beats(A, B, POOL, COST), leads(A, POOL, COST)
     ruled = ruling(evidence(0, gaps, 5, 6, noise=0), *parts, asides=parts, alpha=alpha)
-    student = stats.t.interval(1 - alpha / 4, 11, gaps.mean(), stats.sem(gaps))
+    student = stats.t.interval(1 - 2 * alpha / 4, 11, gaps.mean(), stats.sem(gaps))
     assert (ruled.parts[0].low, ruled.parts[0].high) == pytest.approx(student)
     assert list(ruled.tests["role"]) == ["part"] * 4 + ["aside"] * 4
 
 
 @pytest.mark.parametrize("measure", [RPD, RANK])
-def test_a_lead_has_the_intervals_of_compare(measure):
+def test_a_lead_has_the_estimates_of_compare(measure):
     runs = made_up(100, 101, 102, 103, noise=2).round()  # with ties
     tests = ruling(Imported({}, runs), leads(A, POOL, measure)).tests
     compared = analysis.compare(analysis.scalar_scores(runs), measure.metric, against=A)
-    columns = ["difference", "low", "high", "margin"]
+    columns = ["difference", "error", "margin"]
     assert tests[columns].to_numpy() == pytest.approx(compared[columns].to_numpy())
 
 
@@ -149,6 +149,18 @@ def test_the_worst_part_decides_and_an_aside_does_not():
     assert ruling(given, true, unsure, false).deciding.text == false.text
     assert ruling(given, true, unsure, false).verdict == "fails"
     assert ruling(given, true, asides=[false]).verdict == "holds"
+
+
+def test_an_untested_part_hides_no_part_that_fails():
+    given, absent = evidence(1, 2, 3, 0), beats(A, "GM-EDA", POOL, COST)
+    assert ruling(given, absent, beats(A, B, POOL, COST)).verdict == "untested"
+    assert ruling(given, absent, beats(A, D, POOL, COST)).verdict == "fails"
+
+
+def test_an_untestable_claim_says_why():
+    judgement = judge(Claim("X1", "A claim.", "", untestable="it names no method"), evidence(1, 2))
+    assert judgement.verdict == "untested"
+    assert "it names no method" in cards([judgement])
 
 
 def test_imported_runs_judge_only_the_claims_that_they_cover():
