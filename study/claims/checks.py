@@ -6,7 +6,8 @@ from math import inf
 import pandas as pd
 
 from permeda.claims import Evidence, Exceeds, Places
-from permeda.claims.checks import Outcome, Row, Verdict
+from permeda.claims.checks import Outcome, Verdict
+from permeda.claims.intervals import Row
 
 
 class NoMore(Exceeds):

@@ -21,12 +21,14 @@ from permeda.claims import (
     verdict_table,
 )
 from permeda.claims.measures import HV, RPD
+from permeda.claims.quantities import Quantity
 from permeda.errors import InputError
 from permeda.study import Study
 
 ROOT = Path(__file__).parents[2]
 IDS = [f"C{n:02}" for n in range(1, 52)] + [f"H{n:02}" for n in range(1, 9)]
-TINY = {"population": 20, "generations": 3, "seeds": 1, "grids.claims.instances": "ta001"}
+TINY = {"population": 20, "generations": 3, "seeds": 1, "grids.single.repeats": 1}
+TINY |= {f"grids.{grid}.instances": "ta001" for grid in ("claims", "tuned")}
 declared = Study(ROOT).module("claims")
 measures, patterns = declared.measures, declared.patterns
 
@@ -63,8 +65,8 @@ def test_on_one_small_shop_no_claim_is_decided_and_those_on_larger_ones_are_unte
         "the grid 'claims' has no shop of 20 machines",
     ]
     twice = set(part_table(judgements).query("reading == 'defaults'")["id"])
-    assert {"C03", "C04", "C35"} <= twice
-    assert not {"C02", "C23", "C38"} & twice
+    assert {"C04", "C35"} <= twice
+    assert not {"C02", "C03", "C23", "C38"} & twice
     # A label stands for one method.
     assert evidence.runs().groupby("method")["method_settings"].nunique().max() == 1
 
@@ -114,33 +116,40 @@ def test_the_example_of_an_own_claim_loads_unless_its_id_is_taken(tmp_path, id):
         assert ([claim.id for claim in loaded.OWN], len(loaded.CLAIMS)) == ([id], len(IDS))
 
 
-def test_switching_gains_only_where_the_best_column_changes():
-    index = pd.MultiIndex.from_product([["x", "y"], range(30)], names=["context", "instance"])
+def test_choosing_by_context_gains_nothing_by_luck():
+    shops = [(f"{machines}#{n}", machines) for machines in (5, 10) for n in range(10)]
+    keys = [(*shop, objective, stage) for shop in shops for objective in "xy" for stage in range(4)]
+    index = pd.MultiIndex.from_tuples(keys, names=["instance", "machines", "objective", "stage"])
+    rng = np.random.default_rng(0)  # Choosing with hindsight among 16 would gain about 0.3.
+    noises = [pd.DataFrame(rng.normal(size=(len(keys), 16)), index=index) for _ in range(20)]
+    gains = pd.concat(patterns.switching_gain(noise, "stage") for noise in noises)
+    assert gains.index.nunique() == len(shops) / 2
+    assert abs(gains.mean()) < 0.1
 
-    def gain(losses):
-        return patterns.switching_gain(pd.DataFrame(losses, index=index), "context").mean()
 
-    assert gain([[0, 1]] * 30 + [[3, 0]] * 30) == 0.5
-    assert gain([[0, 1]] * 30 + [[0, 3]] * 30) == 0
-    rng = np.random.default_rng(0)  # Choosing with hindsight among 16 would gain about 0.09.
-    assert np.mean([gain(rng.normal(size=(60, 16))) for _ in range(40)]) < 0.04
+def test_a_shift_counts_only_in_the_way_foreseen_on_other_shops():
+    first = pd.DataFrame({"A": [1] * 4, "B": [5] * 4})
+    second = pd.DataFrame({"A": [2, 4, 2, 0], "B": [4, 2, 4, 6]}, index=list("abcd"))
+    assert patterns.foreseen_shift(first, second).to_dict() == {"b": 3, "d": -1}
 
 
-def test_hidden_flow_time_is_read_at_the_best_shared_makespan():
-    values = np.array([[9, 500], [10, 100], [10, 110], [11, 100], [11, 300]])
+def test_hidden_flow_time_is_the_widest_range_at_one_makespan():
+    values = np.array([[9, 500], [10, 100], [10, 110], [11, 100], [11, 130]])
     shop = SimpleNamespace(evaluate=lambda orders: values[orders[:, 0]])
-    results = [SimpleNamespace(orders=np.array([[k]])) for k in (0, 0, 1, 2, 3, 4)]
-    runs = pd.DataFrame({"instance": "a", "problem": [shop] * 6, "result": results})
-    assert patterns.hidden_flow_time(runs).to_dict() == {"a": 10}
+    finals = {"ties": (0, 1, 2, 3, 4), "no ties": (0, 0, 1, 4)}
+    runs = pd.DataFrame(
+        {"instance": name, "problem": shop, "result": SimpleNamespace(orders=np.array([[order]]))}
+        for name, orders in finals.items()
+        for order in orders
+    )
+    assert patterns.hidden_flow_time(runs).to_dict() == {"ties": 30, "no ties": 0}
 
 
-def test_likeness_is_positive_only_if_size_orders_the_methods():
-    def likeness(scores):
-        runs = pd.DataFrame({"instance": list("abcd"), "machines": [5, 5, 10, 10], "score": scores})
-        return patterns.likeness_to_size(runs.assign(objective="makespan", method="A")).tolist()
-
-    assert likeness([1, 1, 3, 3]) == [2] * 4
-    assert likeness([1, 3, 1, 3]) == [-1] * 4
+@pytest.mark.parametrize(("margin", "verdict"), [(0.1, "fails"), (1, "holds")])
+@pytest.mark.parametrize("check", [declared.checks.Level, declared.checks.NoMore])
+def test_no_difference_is_bounded_by_the_margin_in_force(check, margin, verdict):
+    gaps = Quantity(lambda _: pd.Series(np.linspace(0.4, 0.6, 10)), "rpd", (Pool("claims", "main"),))
+    assert judged(tiny(**{"margins.rpd": margin}), check("", gaps)).verdict == verdict
 
 
 def test_a_tie_is_not_being_ahead():
