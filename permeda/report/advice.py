@@ -59,6 +59,10 @@ class Verdicts:
         if claim["verdict_defaults"] != claim["verdict"]:
             other = claim["verdict_defaults"]
             advice += f" State the rule of template survival: under the defaults the verdict is *{other}*."
+        if {claim["verdict"], claim.get("verdict_taillard")} == {"holds", "fails"}:
+            advice += f" Say that on Taillard's instances it {claim['verdict_taillard']}."
+        if claim.get("would_decide"):
+            advice += f" The sample that would decide it: {claim['would_decide']}."
         card = f'<a href="claims.html#claim-{escape(id)}">{escape(id)}</a>'
         scopes = "; ".join(scope for scope in parts["scope"].unique() if scope)
         lines = [f"- {card}: *{prose.text(claim['claim'])}* **{advice}**{self.mark}"]

@@ -7,10 +7,10 @@ from permeda import InputError
 from permeda.report.advice import Verdicts
 
 ORIGIN = {"preset": "study", "overrides": [], "digest": "d", "code": "c"}
-CLAIMS = """id,verdict,verdict_defaults,claim,scope
-A,holds,fails,First.,60 shops
+CLAIMS = """id,verdict,verdict_defaults,claim,scope,verdict_taillard,would_decide
+A,holds,fails,First.,60 shops,fails,
 B,fails,fails,Second <b>.
-C,undecided,undecided,Third.
+C,undecided,undecided,Third.,1 shop,holds,about 80 shops
 D,untested,untested,Fourth.
 E,fails,fails,Fifth.
 """
@@ -38,6 +38,7 @@ def test_only_a_claim_that_holds_may_be_said_with_its_effect_scope_and_card(tmp_
     (item,) = verdicts(tmp_path).to_say("ABCDE")
     for words in "0.4", "0.2, 0.6", "60 shops", "claims.html#claim-A", "rule of template survival":
         assert words in item
+    assert "instances it fails" in item
     assert item.count("X beats Y") == 1 and "aside" not in item and "another build" not in item
 
 
@@ -45,6 +46,7 @@ def test_each_other_verdict_has_its_own_advice(tmp_path):
     partly, undecided, untested, failed = verdicts(tmp_path).to_change("ABCDE")
     assert "Cut it down" in partly and "Shown: “One half”" in partly and "Second <b>" not in partly
     assert "hypothesis" in undecided and "1,234" in undecided
+    assert "about 80 shops" in undecided and "Taillard" not in undecided
     assert "conjecture" in untested and "names no measure" in untested
     assert "Drop it" in failed
 
