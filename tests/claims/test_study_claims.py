@@ -1,5 +1,6 @@
 """The study's claims, on real but tiny runs."""
 
+import json
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -28,7 +29,7 @@ from permeda.study import Study
 ROOT = Path(__file__).parents[2]
 IDS = [f"C{n:02}" for n in range(1, 52)] + [f"H{n:02}" for n in range(1, 9)]
 TINY = {"population": 20, "generations": 3, "seeds": 1, "grids.single.repeats": 1}
-TINY |= {f"grids.{grid}.instances": "ta001" for grid in ("claims", "tuned")}
+TINY |= {f"grids.{grid}.instances": "ta001" for grid in ("claims", "tuned", "follow-up")}
 declared = Study(ROOT).module("claims")
 measures, patterns = declared.measures, declared.patterns
 
@@ -67,8 +68,14 @@ def test_on_one_small_shop_no_claim_is_decided_and_those_on_larger_ones_are_unte
     twice = set(part_table(judgements).query("reading == 'defaults'")["id"])
     assert {"C04", "C35"} <= twice
     assert not {"C02", "C03", "C23", "C38"} & twice
-    # A label stands for one method.
-    assert evidence.runs().groupby("method")["method_settings"].nunique().max() == 1
+    # A label stands for one method, though a tuned one has settings for each objective.
+    # Tracking records a search without changing it.
+    runs = evidence.runs()
+    tuned_for = runs["objective"].where(runs["method"].str.endswith(", tuned"), "")
+    searches = runs["method_settings"].map(
+        lambda text: str(sorted((json.loads(text) | {"track": 0}).items()))
+    )
+    assert searches.groupby([runs["method"], tuned_for]).nunique().max() == 1
 
 
 def test_a_changed_field_and_settings_reach_a_claim():
