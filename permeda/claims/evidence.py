@@ -38,6 +38,13 @@ class Source(NamedTuple):
     as_studied: bool
     tuned: bool
 
+    @property
+    def label(self) -> str:
+        """The arm's label, with whatever else sets these runs apart."""
+        tracked = ("track", True) in self.arm.settings and "track" not in self.arm.note
+        marks = {"as studied": self.as_studied, "tuned": self.tuned, "tracked": tracked}
+        return ", ".join([self.arm.label, *(mark for mark, applies in marks.items() if applies)])
+
 
 class Evidence:
     """Runs on demand, as a study declares them. Named grids stand in for those of the project's study.
@@ -127,11 +134,9 @@ class Evidence:
         return f"{span(instances)}{machines}, {seeds}{', tuned' if self._resolved(pool).tuned else ''}"
 
     def runs(self) -> pd.DataFrame:
-        """The runs of every first stage so far. Their labels say which are `as studied` or `tuned`."""
+        """The runs of every first stage so far, each under its source's label."""
         frames = [
-            runs.assign(method=runs["method"] + ", as studied" * source.as_studied + ", tuned" * source.tuned)
-            for source, runs in self._runs.items()
-            if source.stage == 1
+            runs.assign(method=source.label) for source, runs in self._runs.items() if source.stage == 1
         ]
         return pd.concat(frames, ignore_index=True).drop(columns="problem")
 
