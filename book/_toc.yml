@@ -37,6 +37,7 @@ parts:
       - file: manual/experiments
       - file: manual/own-model
       - file: manual/own-problem
+      - file: manual/tuning
       - file: manual/analysis
       - file: manual/claims
       - file: manual/chapters

@@ -75,7 +75,7 @@ grids:
 # The smallest difference in each measure that is worth claiming, and why.
 margins:
   rpd: [0.1, "One or two time units of a 20-job makespan, which moves in whole units."]
-  best_known_gap: [0.1, "As for RPD."]
+  best_known_gap: [0.1, "A tenth of a percent, as for RPD."]
   excess: [10, "A fifth of an average operation, or 0.1% of all the work in a shop with ten machines."]
   rank: [0.25, "One place on every fourth shop."]
   win: [0.05, "One more win in twenty shops."]
@@ -90,9 +90,9 @@ margins:
   excess_area: [10, "As for excess: to trail by that much throughout a run."]
   improvement: [5, "A twentieth of the distance to the front."]
   ahead: [5, "One generation in twenty."]
-  archive_points: [0.5, "As for archive."]
-  front_points: [0.5, "As for archive."]
-  front_extent: [0.1, "As for RPD."]
+  archive_points: [0.5, "One more point in every second run."]
+  front_points: [0.5, "One more point in every second run."]
+  front_extent: [0.1, "A tenth of a percent, as for RPD."]
   front_end_share: [5, "One point in twenty of a half of the front."]
   expert_share: [1, "One offspring in a generation of a hundred."]
   expert_utility: [0.005, "Half a place in a ranking of a hundred offspring."]

@@ -118,8 +118,11 @@ def _blaming(place: str) -> Iterator[None]:
 
 
 def _check_contents(project: Project, named: Sequence[str]) -> None:
-    if project.notebook("study").is_file():
-        raise InputError("Rename chapters/study.py: parameters/study.yml declares the study, not a chapter.")
+    for name in "study", "tuned":
+        if project.notebook(name).is_file():
+            raise InputError(
+                f"Rename chapters/{name}.py: parameters/{name}.yml is the study's, not a chapter's."
+            )
     for name in project.unlisted:
         if not named or name in named:
             raise InputError(

@@ -219,7 +219,10 @@ class Places:
 
 @dataclass(frozen=True)
 class NoneLeadsAll:
-    """No arm leads on every objective of the pool: each fails to on one."""
+    """No arm is best on every objective of the pool: each is beaten on one, by more than the margin.
+
+    An arm that is level with the best counts as best, or mere ties would show that objectives matter.
+    """
 
     text: str
     pool: Pool
@@ -232,7 +235,7 @@ class NoneLeadsAll:
     def rows(self, evidence: Evidence) -> list[Row]:
         pairs = list(permutations([arm.label for arm in evidence.arms(self.pool)], 2))
         return [
-            each
+            each | {"above": -each["margin"]}
             for objective in evidence.objectives(self.pool)
             for each in _advantages(evidence, self.pool.on(objective), self.measure, pairs)
         ]
@@ -249,7 +252,7 @@ class NoneLeadsAll:
         contenders = [label for label, lead in leads.items() if lead.verdict != "fails"] or list(leads)
         nearest = max(contenders, key=lambda label: leads[label].estimate)
         lead = leads[nearest]
-        note = f"{nearest} comes nearest to leading, and this is where it stands worst: {lead.note} to lead"
+        note = f"{nearest} comes nearest, and this is where it stands worst: {lead.note} to be among the best"
         as_claimed = not any(each.as_claimed for each in leads.values())
         shown = tuple(_weakest(own)["row"] for _, own in by_arm)
         return replace(lead, verdict=verdict, note=note, as_claimed=as_claimed, shown=shown)

@@ -58,7 +58,7 @@ RESULTS = [
           [leads("SNE-COIN", CASE, HV), leads("SNE-COIN", CASE, IGD)],
           [beats("SNE-COIN", "RK-EDA", replace(CASE, arms=("case", "RK-EDA")), HV)]),
     Claim("C22", "No one method is best on all three objectives.", "scalar", [
-        NoneLeadsAll("Every method fails to lead on some objective", FIELD, RANK),
+        NoneLeadsAll("Every method is beaten on some objective", FIELD, RANK),
     ]),
     Claim("C43", "Which methods converge faster than which depends on the number of machines.", "scalar", [
         Exceeds("From five machines to twenty, the methods' ranks for speed move as they did on other shops",

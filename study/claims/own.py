@@ -1,6 +1,6 @@
 """Claims of your own. The claims chapter judges each, and counts them apart from the study's.
 
-from permeda.claims import Pool, beats
+from permeda.claims import Claim, Pool, beats
 from permeda.claims.measures import RPD
 
 CLAIMS = [

@@ -107,5 +107,5 @@ def test_that_none_leads_lists_one_row_for_each_method():
     _, pool = field(16, ["makespan", "flow_time", "idle_time"])
     values = np.random.default_rng(6).normal(size=(SIZES[-1], 16)) / 100
     judgement = judge(Claim("X", "", "", [NoneLeadsAll("", pool, COST)]), Drawn(values))
-    assert (judgement.verdict, len(judgement.tests)) == ("holds", 720)
+    assert (judgement.verdict, len(judgement.tests)) == ("fails", 720)  # All are level, so all are best.
     assert cards([judgement]).count(" ahead of ") == 16

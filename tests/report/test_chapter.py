@@ -143,5 +143,5 @@ def test_the_paper_compiles_and_fits_the_page(chapter, summary, printed_runs, tm
 
 
 def test_a_download_from_an_edited_study_does_not_run_the_packages_instead():
-    with pytest.raises(permeda.InputError, match="Move it into that project"):
+    with pytest.raises(InputError, match="Move it into that project"):
         exec("Chapter('scalar')", {"Chapter": Chapter, "needs_project": True})

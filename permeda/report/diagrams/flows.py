@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from permeda.errors import InputError
 from permeda.methods import method
 from permeda.report.diagrams.sketch import RELATIVE, Sketch, columns
-from permeda.report.escaping import plot_text
-from permeda.report.plots.style import EDGE, GREY, INDIGO, OLIVE, POSITION, RED, TEMPLATE, WINE
+from permeda.report.plots.style import EDGE, GREY, INDIGO, OLIVE, POSITION, RED
 
 MAKESPAN, FLOW_TIME, PARETO = INDIGO, RED, OLIVE
 
@@ -80,16 +79,6 @@ def dual_sne() -> Figure:
     sketch.note(54, 50.5, "Grey arrows: both learn from every generation")
     sketch.box(54, 60, 90, 8, "Every generation feeds one archive")
     sketch.note(4.5, 24, "generation", rotation=90)
-    return sketch.figure
-
-
-def sequence(steps: Sequence[tuple[str, str]]) -> Figure:
-    """Steps from top to bottom, each a heading and one short line."""
-    sketch, colors = Sketch(17 * len(steps) - 3), [TEMPLATE, RELATIVE, WINE]
-    for row, (heading, line) in enumerate(steps):
-        sketch.box(50, 7 + 17 * row, 96, 12, f"{plot_text(heading)}\n{plot_text(line)}", colors[row % 3])
-        if row:
-            sketch.arrow((50, 17 * row - 4), (50, 17 * row + 1))
     return sketch.figure
 
 
