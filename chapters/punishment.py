@@ -84,7 +84,7 @@ chapter.finding(
 # %%
 chapter.say(cards([judgement]))
 columns = ["role", "check", "verdict", "unit", "n", "effect", "low", "high"]
-caption = "The thesis: with punishment less without, over n shops. The two parts decide it, and no aside."
+caption = "The thesis: with punishment less without. Column n counts the shops, and only the parts decide."
 formats = dict.fromkeys(columns[-3:], "+.3f")
 chapter.table(claims.part_table([judgement])[columns], "punishment-thesis", caption, None, formats, True)
 chapter.say(chapter.keep(evidence.runs()))

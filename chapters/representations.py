@@ -53,7 +53,7 @@ table = chapter.link("table", "table-representations-tests")
 chapter.finding(
     "headline",
     f"Among representations tuned alike ({scope[usual]}), {representations.answer(tests[usual])} ({table}). "
-    f"{representations.outsiders(scores[usual], chosen)}",
+    f"{representations.template_record(tests[usual])} {representations.outsiders(scores[usual], chosen)}",
 )
 if untuned := [name for name in runs[usual]["method"].unique() if name.endswith("(untuned)")]:
     chapter.say(f"These keep their declared settings until `permeda tune` is run: {prose.names(untuned)}.")

@@ -82,7 +82,10 @@ def answer(tests: pd.DataFrame) -> str:
         for test in _nearest(clear if len(clear) else rows)
     ]
     if clear.empty:
-        return f"{opening} No leader is shown to beat every other representation; one is ahead on {leads[0]}"
+        return (
+            f"{opening} No lead over the next representation is shown to be large enough to claim; for "
+            f"example, the leader is ahead on {leads[0]}"
+        )
     rest = rows["objective"][~rows["objective"].isin(clear["objective"])]
     but = f"; but not on {_objectives(rest)}" if len(rest) else ""
     return f"{opening} The leader is shown to beat every other representation on {'; on '.join(leads)}{but}"
@@ -118,6 +121,18 @@ def templates(tests: pd.DataFrame) -> str:
         example = f"its gain on {prose.objective(first['objective'])} is {gain(first)}"
         sentences.append(f"For {cell}, a template {'; it '.join(cases)}; {example}.")
     return " ".join(sentences)
+
+
+def template_record(tests: pd.DataFrame) -> str:
+    """A sentence on how often a template helps, if any representation has both forms."""
+    outcomes = tests.loc[tests["a"] == tests["b"] + TEMPLATED, "outcome"]
+    if outcomes.empty:
+        return ""
+    return (
+        f"A template, which keeps part of a parent, is shown to help in {outcomes.eq('better').sum()} of the "
+        f"{len(outcomes)} pairings of a representation with an objective, and to harm in "
+        f"{outcomes.eq('worse').sum() or 'none'}."
+    )
 
 
 def outsiders(scores: pd.DataFrame, chosen: pd.DataFrame) -> str:

@@ -51,7 +51,7 @@ def test_a_clear_lead_is_named_with_its_size_and_any_better_outsider(study):
 
 def test_a_tie_is_no_lead(study):
     scores, chosen, tests = contest(study, VALUES | {"COIN/WT": 1000, "CARE/WT": 1200})
-    assert "No leader is shown" in representations.answer(tests)
+    assert "No lead over the next representation is shown" in representations.answer(tests)
     assert "undecided against" in representations.details(tests)
     assert representations.outsiders(scores, chosen) == ""
 
