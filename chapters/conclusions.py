@@ -50,9 +50,9 @@ else:
 
 # %% [markdown]
 # Under each claim are its parts, each with its effect and, in brackets, its interval. A difference is
-# positive when it favours the claim. Unless its scope says tuned, a claim is judged with the settings that
-# replicate the study, while the quoted findings on representations compare equally tuned methods. Where the
-# two differ, only the tuned result says something about a representation.
+# positive when it favours the claim, unless its note says otherwise. Claims are judged with the settings that
+# replicate the study, and then again after equal tuning. Where the two differ, only the tuned result says
+# something about a representation.
 #
 # ## The journal paper: representation and objective
 #
@@ -67,7 +67,8 @@ measured = quote(
     budget="Budget",
     nsga="NSGA-II",
 )
-show(measured + quote("baselines", headline="Baselines") + verdicts.to_say(journal_claims))
+rivals = quote("baselines", headline="Baselines", published="Published forms", large="Larger shops")
+show(measured + rivals + verdicts.to_say(journal_claims))
 
 # %% [markdown]
 # ### It must reword or drop

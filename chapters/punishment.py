@@ -22,8 +22,11 @@ judgement = claims.judge(thesis.C03, evidence)
 if judgement.verdict == "untested":
     raise InputError(f"The thesis cannot be tested: {judgement.studied.deciding.note}.")
 speed, fronts = judgement.studied.parts
+asides = {aside.text: aside for aside in judgement.studied.asides}
+(final,) = (asides[check.text] for check in thesis.ASIDES["final values"])
 
 SPEED = "rpd_area", "slows convergence", "speeds up convergence", "RPD points, on average over a run"
+FINAL = "rpd", "worsens them", "improves them", "RPD points"
 FRONTS = "hv", "improves the fronts", "worsens the fronts", "in hypervolume"
 DIVERSITY = (
     "mean_diversity",
@@ -66,7 +69,7 @@ chapter.finding(
     "headline",
     f"""The thesis that punishment slows COIN on one objective and is an advantage on several
     **{verdicts[judgement.verdict]}**: averaged over the eight variants, {both(speed, fronts)}.
-    {scope(speed)}""",
+    As for the final makespans and flow times, it {effect(final, *FINAL)}. {scope(speed)}""",
 )
 
 # %% [markdown]
@@ -124,12 +127,14 @@ caption = "Each variant tuned with punishment, less itself tuned without. Better
 ablation.show(chapter, tests, "punishment-variants", caption)
 
 # %%
-asides = {aside.text: aside for aside in judgement.studied.asides}
 six, two = ([asides[check.text] for check in thesis.ASIDES[key]] for key in ("whole orders", "templates"))
+outcomes = tests["outcome"]
 chapter.finding(
     "variants",
     f"""For the six COIN variants without a template, {both(*six)}. For the two
-    with a template, {both(*two)}. {scope(six[0])}""",
+    with a template, {both(*two)}. {scope(six[0])} These are averages: variant by variant and objective by
+    objective, punishment is shown to help in {outcomes.eq("better").sum()} of {len(outcomes)} cases and to
+    harm in {outcomes.eq("worse").sum()} ({chapter.link("table", "table-punishment-variants")}).""",
 )
 
 # %% [markdown]
@@ -137,7 +142,6 @@ chapter.finding(
 #
 # That is the study's explanation. Diversity is the share of positions at which two members differ, averaged
 # over all pairs of members and over the run, so a larger population does not score more for its size alone.
-# The arms differ in their other tuned settings too, and any of those may be the cause of a difference.
 
 # %%
 (varied,) = (asides[check.text] for check in thesis.ASIDES["diversity"])
@@ -145,7 +149,8 @@ pair = prose.names(map(prose.objective, evidence.objectives(thesis.TRACKED)))
 chapter.finding(
     "diversity",
     f"""Averaged over the eight COIN variants on {pair}, punishment {effect(varied, *DIVERSITY)}. Diversity is
-    the share of positions at which two members differ. {scope(varied)}""",
+    the share of positions at which two members differ. {scope(varied)} The arms also differ in their other
+    tuned settings, so this does not show that punishment itself is the cause.""",
 )
 
 # %% [markdown]
@@ -153,6 +158,7 @@ chapter.finding(
 #
 # Each arm was tuned once, on shops used nowhere else. The intervals above are over shops, for these settings:
 # they do not cover the luck of the tuning. A small `bad_share` means that tuning kept little punishment.
+# A replacement of `auto` with a population of 0 is the declared method, which no trial beat.
 
 # %%
 targets = {each: each for each in study.objectives("scalar")} | {"pairs": study.objectives("pairs")[0]}

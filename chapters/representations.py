@@ -11,7 +11,8 @@ grid = "tuned"
 long_grid = "long-runs"
 nsga_grid = "nsga"
 compared = ["edges", "positions", "distances", "rankings"]
-conclusions = ["C02", "C04", "C21", "C22", "H01", "H03", "H04", "H05"]
+conclusions = ["C02", "C04", "C21", "C22", "C51", "H01", "H03", "H04", "H05"]
+with_asides = ["H03"]  # The others' asides would need further runs.
 seeds = None  # such as "1-10"; None keeps those of parameters/study.yml
 
 # %%
@@ -71,7 +72,8 @@ chapter.figure(
 # ## Alone, in pairs, and with a template
 #
 # Each row of the figure is one method: of those with that representation, the one that did best on the
-# *tuning* shops for that objective. So the test shops play no part in choosing it.
+# *tuning* shops for that objective. So the test shops play no part in choosing it. Each method was tuned
+# once, so the intervals cover the luck of the shops and runs, but not that of the tuning.
 
 # %%
 opening = f"Methods were tuned alike, and then tested ({scope[usual]}; {table})."
@@ -155,7 +157,8 @@ chapter.table(ranges, "representations-ranges", "The search ranges.", folded=Tru
 
 # %%
 evidence = claims.Evidence(study).after_tuning()
-listed = [replace(claim, asides=()) for claim in study.module("claims").CLAIMS if claim.id in conclusions]
+listed = [claim for claim in study.module("claims").CLAIMS if claim.id in conclusions]
+listed = [claim if claim.id in with_asides else replace(claim, asides=()) for claim in listed]
 judged = [claims.judge(claim, evidence) for claim in listed]
 verdicts = pd.Series({f"“{prose.text(each.claim.text)}” ({each.claim.id})": each.verdict for each in judged})
 words = {"holds": "Holding", "fails": "Failing", "undecided": "Undecided", "untested": "Untested"}
@@ -166,19 +169,12 @@ chapter.finding(
     f"({chapter.link('effect sizes', 'table-representations-claims')}).\n\n"
     + "\n\n".join(f"**{words[key]}:** {'; '.join(rows.index)}." for key, rows in verdicts.groupby(verdicts)),
 )
-parts = pd.DataFrame(
-    {
-        "claim": each.claim.id,
-        "check": f"{part.text} ({part.note})" if part.note else part.text,
-        **{name: getattr(part, name) for name in ("unit", "estimate", "low", "high")},
-        "verdict": part.verdict,
-    }
-    for each in judged
-    for part in each.studied.parts
-)
-about = "Each part of those claims, after tuning. A claim's 95% intervals, low to high, hold together."
-formats = dict.fromkeys(["estimate", "low", "high"], ",.3f")
-chapter.table(parts, "representations-claims", about, formats=formats, folded=True)
+parts = claims.part_table(judged)
+about = "Each check of those claims, after tuning. A claim's intervals, low to high, hold together."
+columns = ["id", "role", "check", "unit", "effect", "low", "high", "verdict"]
+formats = dict.fromkeys(["effect", "low", "high"], ",.3f")
+chapter.table(parts[columns], "representations-claims", about, formats=formats, folded=True)
+chapter.say(f"With each check's rival and bound: {chapter.csv(parts, 'tuned-checks')}.")
 if (parts["verdict"] != "untested").any():
     chapter.keep(evidence.runs()[runs[usual].columns])
 
@@ -194,10 +190,12 @@ contest = pd.concat([entrants, chapter.runs("NSGA-II", nsga_grid, [pair])], igno
 nsga = analysis.compare(analysis.score(contest), against="NSGA-II")
 outcomes = [f"{outcome} for {prose.names(rows['a'])}" for outcome, rows in nsga.groupby("outcome")]
 first = nsga.loc[nsga["difference"].idxmax()]
+side, verb = ("a", "is ahead of") if first["difference"] > 0 else ("b", "trails")
 chapter.finding(
     "nsga",
-    f"Against pymoo's untuned NSGA-II on {prose.objective(pair)} ({rivals.scope(contest)}, {usual}), the "
-    f"tuned fronts are {'; '.join(outcomes)}. The best of them by mean, {prose.text(first['a'])}, gains "
-    f"{representations.gain(first)} on it ({chapter.link('table', 'table-representations-nsga')}).",
+    f"On {prose.objective(pair)}, {prose.text(first['a'])}, the best of the tuned representations by mean, "
+    f"{verb} pymoo's untuned NSGA-II by {representations.gain(first, side)}. Against NSGA-II, the fronts are "
+    f"{'; '.join(outcomes)} ({rivals.scope(contest)}, {usual}; "
+    f"{chapter.link('table', 'table-representations-nsga')}).",
 )
 chapter.table(nsga, "representations-nsga", "Each representation's tuned method minus untuned NSGA-II.")

@@ -252,7 +252,10 @@ class NoneLeadsAll:
         contenders = [label for label, lead in leads.items() if lead.verdict != "fails"] or list(leads)
         nearest = max(contenders, key=lambda label: leads[label].estimate)
         lead = leads[nearest]
-        note = f"{nearest} comes nearest, and this is where it stands worst: {lead.note} to be among the best"
+        note = (
+            f"this is the least advantage of {nearest}, which comes nearest to being best on all; "
+            f"{lead.note} for it to be best on all, which would refute the claim"
+        )
         as_claimed = not any(each.as_claimed for each in leads.values())
         shown = tuple(_weakest(own)["row"] for _, own in by_arm)
         return replace(lead, verdict=verdict, note=note, as_claimed=as_claimed, shown=shown)

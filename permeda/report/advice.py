@@ -17,6 +17,7 @@ ADVICE = {
     "undecided": "It is undecided. Call it a hypothesis, and give the interval.",
     "untested": "It is untested. Drop it, or call it a conjecture.",
 }
+TUNED = "tuned-checks.csv"
 PARTS = {"holds": "Shown", "fails": "Contradicted", "undecided": "Left open", "untested": "Not tested"}
 
 
@@ -24,13 +25,18 @@ class Verdicts:
     """The verdicts of the build that `reader` reads. `built` is false if it has none."""
 
     def __init__(self, reader: Reader) -> None:
-        record = read_records(reader.built).get("claims", {})
+        records = read_records(reader.built)
+        record = records.get("claims", {})
         self.built = "claims.csv" in record.get("files", [])
         if self.built:
             self.claims = _read(reader.built / "claims.csv").set_index("id")
             self.parts = _read(reader.built / "claim-checks.csv").query("reading == 'study' & role == 'part'")
             mark = origins.mark(record.get("origin", {}), reader.origin)
             self.mark = f" *({prose.text(mark)})*" if mark else ""
+            # Checks after tuning stand beside the others only if one build made both.
+            tuning = records.get("representations", {})
+            is_current = TUNED in tuning.get("files", []) and tuning.get("origin") == record.get("origin")
+            self.tuned = _read(reader.built / TUNED) if is_current else self.parts.iloc[:0]
 
     def verdict(self, id: str) -> str:
         if id not in self.claims.index:
@@ -41,7 +47,14 @@ class Verdicts:
         """The claim's own words, with its id and the scope of its deciding part."""
         claim = self.claims.loc[id]
         where = "; ".join(filter(None, [id, str(claim["scope"])]))
-        return f"*{prose.text(claim['claim'])}* ({prose.text(where)})."
+        return f"*{prose.text(claim['claim'])}* ({prose.text(where)}).{self._after_tuning(id)}"
+
+    def _after_tuning(self, id: str) -> str:
+        verdicts = set(self.tuned.loc[(self.tuned["id"] == id) & (self.tuned["role"] == "part"), "verdict"])
+        if not verdicts:
+            return ""
+        verdict = next(each for each in ("fails", "untested", "undecided", "holds") if each in verdicts)
+        return f" That is before equal tuning; after it, the verdict is *{verdict}*."
 
     def to_say(self, ids: Iterable[str]) -> list[str]:
         """A list item for each of these claims that holds."""
@@ -65,9 +78,14 @@ class Verdicts:
             advice += f" The sample that would decide it: {claim['would_decide']}."
         card = f'<a href="claims.html#claim-{escape(id)}">{escape(id)}</a>'
         scopes = "; ".join(scope for scope in parts["scope"].unique() if scope)
-        lines = [f"- {card}: *{prose.text(claim['claim'])}* **{advice}**{self.mark}"]
+        lines = [f"- {card}: *{prose.text(claim['claim'])}* **{advice}**{self._after_tuning(id)}{self.mark}"]
         lines += [f"  - {_measured(part)}" for _, part in parts.iterrows()]
-        return "\n".join(lines + [f"  - Scope: {prose.text(scopes)}."] * bool(scopes))
+        lines += [f"  - Scope: {prose.text(scopes)}."] * bool(scopes)
+        tuned = self.tuned[(self.tuned["id"] == id) & (self.tuned["verdict"] != "untested")]
+        if len(tuned):
+            lines.append(f"  - After equal tuning ({prose.text(tuned['scope'].iloc[0])}):")
+            lines += [f"    - {_measured(part)}" for _, part in tuned.iterrows()]
+        return "\n".join(lines)
 
 
 def _read(file: Path) -> pd.DataFrame:

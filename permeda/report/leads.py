@@ -34,8 +34,8 @@ def best_place(summary: pd.DataFrame, methods: list[str]) -> str:
 
 
 def scope(runs: pd.DataFrame) -> str:
-    """`16 methods on ta001-020; 10 seeds; 400 generations`."""
+    """`16 methods on ta001-020; 10 seeds; 400 generations; before equal tuning`."""
     methods = prose.count(runs["method"].nunique(), "method")
     seeds = prose.count(runs["seed"].nunique(), "seed")
     generations = prose.count(runs["generations"].max(), "generation")
-    return f"{methods} on {prose.text(analysis.span(runs['instance']))}; {seeds}; {generations}"
+    return f"{methods} on {prose.text(analysis.span(runs['instance']))}; {seeds}; {generations}; before equal tuning"

@@ -15,6 +15,7 @@ FRONT_WINNERS = dict(zip(PARETO, ("RK-EDA", "RK-EDA", "HNE-COIN", "RK-EDA"), str
 CASE = Pool("single", "case", PAIR, instance="ta022")
 EDGES, POSITIONS = ("COIN", "EHBSA/WO"), ("NB-COIN", "NHBSA/WO")
 EDGES_WT, POSITIONS_WT = ("COIN/WT", "EHBSA/WT"), ("NB-COIN/WT", "NHBSA/WT")
+TWIN_PAIRS = ("without templates", EDGES, POSITIONS), ("with templates", EDGES_WT, POSITIONS_WT)
 TWINS = Pool("claims", (*EDGES, *POSITIONS, *EDGES_WT, *POSITIONS_WT), SCALAR)
 FIRST_JOB = Pool("claims", ("SNE-COIN", "COIN"), (MAKESPAN, FLOW))
 TEMPLATES = Pool("claims", ("COIN", "COIN/WT", "NB-COIN", "NB-COIN/WT"), SCALAR)
@@ -72,9 +73,7 @@ REPRESENTATIONS = [
         Exceeds(f"Edge models beat their position twins on {words}, {template}",
                 loss(objective, *positions), loss(objective, *edges))
         for objective, words in ((MAKESPAN, "makespan"), (IDLE, "idle time"))
-        for template, edges, positions in (
-            ("without templates", EDGES, POSITIONS), ("with templates", EDGES_WT, POSITIONS_WT),
-        )
+        for template, edges, positions in TWIN_PAIRS
     ]),
     Claim("H02", "It pays to learn the first job, and the more machines, the more it pays.", "scalar coin", [
         beats("SNE-COIN", "COIN", FIRST_JOB, RPD),
@@ -84,7 +83,10 @@ REPRESENTATIONS = [
     Claim("H03", "Models of position suit flow time.", "scalar",
           [Exceeds("The four position models beat their edge twins on flow time", position_advantage(FLOW))],
           [Exceeds("They do so by more than on makespan",
-                   position_advantage(FLOW), position_advantage(MAKESPAN))]),
+                   position_advantage(FLOW), position_advantage(MAKESPAN)),
+           # These two were added after the verdict was known, to show what it rests on.
+           *(Exceeds(f"They do so {template}", loss(FLOW, *edges), loss(FLOW, *positions))
+             for template, edges, positions in TWIN_PAIRS)]),
     Claim("H04", "A template sharpens the search on one objective, but costs NB-COIN diversity on several.",
           "pareto representations", [
         *(beats(f"{name}/WT", name, TEMPLATES, RANK) for name in ("COIN", "NB-COIN")),

@@ -67,3 +67,14 @@ def test_an_unknown_claim_is_refused(tmp_path):
 def test_a_build_without_verdicts_gives_no_advice(tmp_path):
     none = Verdicts(SimpleNamespace(built=tmp_path, origin=ORIGIN))
     assert none.to_say("A") == none.to_change("A") == []
+
+
+def test_a_verdict_is_given_with_what_tuning_makes_of_it(tmp_path):
+    verdicts(tmp_path)
+    record = {"files": ["tuned-checks.csv"], "origin": ORIGIN}
+    (tmp_path / "records/representations.json").write_text(json.dumps(record))
+    tuned = "E,study,part,holds,Level,RPD,0.7,0.6,0.8,150 shops,\n"
+    (tmp_path / "tuned-checks.csv").write_text(CHECKS.splitlines(True)[0] + tuned)
+    both = Verdicts(SimpleNamespace(built=tmp_path, origin=ORIGIN))
+    assert "after it, the verdict is *holds*" in both.statement("E") and "tuning" not in both.statement("A")
+    assert "After equal tuning (150 shops)" in both.to_change("E")[0] and "0.7" in both.to_change("E")[0]
