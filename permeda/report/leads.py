@@ -38,4 +38,5 @@ def scope(runs: pd.DataFrame) -> str:
     methods = prose.count(runs["method"].nunique(), "method")
     seeds = prose.count(runs["seed"].nunique(), "seed")
     generations = prose.count(runs["generations"].max(), "generation")
-    return f"{methods} on {prose.text(analysis.span(runs['instance']))}; {seeds}; {generations}; before equal tuning"
+    instances = prose.text(analysis.span(runs["instance"]))
+    return f"{methods} on {instances}; {seeds}; {generations}; before equal tuning"
