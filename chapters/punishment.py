@@ -86,10 +86,12 @@ chapter.finding(
 
 # %%
 chapter.say(cards([judgement]))
-columns = ["role", "check", "verdict", "unit", "n", "effect", "low", "high"]
+columns = ["role", "check", "verdict", "n", "effect", "low", "high"]
 caption = "The thesis: with punishment less without. Column n counts the shops, and only the parts decide."
 formats = dict.fromkeys(columns[-3:], "+.3f")
-chapter.table(claims.part_table([judgement])[columns], "punishment-thesis", caption, None, formats, True)
+parts = claims.part_table([judgement])
+parts["check"] += ": " + parts["unit"]
+chapter.table(parts[columns], "punishment-thesis", caption, None, formats, True)
 chapter.say(chapter.keep(evidence.runs()))
 
 # %%
@@ -158,17 +160,12 @@ chapter.finding(
 #
 # Each arm was tuned once, on shops used nowhere else. The intervals above are over shops, for these settings:
 # they do not cover the luck of the tuning. A small `bad_share` means that tuning kept little punishment.
-# A replacement of `auto` with a population of 0 is the declared method, which no trial beat.
+# An arm with no changes is the declared method, which no trial beat.
 
 # %%
-targets = {each: each for each in study.objectives("scalar")} | {"pairs": study.objectives("pairs")[0]}
 settings = pd.DataFrame(
-    {"objective": target, "method": label, **study.tuned(label, objective).settings}
-    for target, objective in targets.items()
-    for labels in twins.values()
-    for label in labels
-)
-entries = [entry for arm in thesis.ARMS for entry in study.tuning[arm.label].values()]
-moved = dict.fromkeys(["bad_share", *(name for entry in entries for name in entry["settings"])])
-caption = "The settings that tuning moved in any arm. The population is so many orders for each job."
-chapter.table(settings[["objective", "method", *moved]], "punishment-settings", caption, folded=True)
+    (arm.label, objective, ", ".join(f"{name} = {value}" for name, value in entry["settings"].items()))
+    for arm in thesis.ARMS
+    for objective, entry in study.tuning[arm.label].items()
+).set_axis(["method", "objective", "changes"], axis=1)
+chapter.table(settings, "punishment-settings", "What tuning changed in each arm.", folded=True)

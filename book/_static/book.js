@@ -1,6 +1,6 @@
 // Tables that fit the page and sort, figures that zoom, and folds that open for a link into them.
 (() => {
-  const LONG_TEXT = 36;
+  const LONG_TEXT = 30;
   const LEAST_SCALE = 0.8;
 
   function onActivate(element, action) {

@@ -19,7 +19,7 @@ def table(tests: pd.DataFrame) -> pd.DataFrame:
     frame = pd.DataFrame(
         {
             "objective": tests["objective"].str.replace("flow_time+idle_time", "flow+idle"),  # to fit
-            "arm": [Markup(prose.text(label), "wraps") for label in tests["label"]],
+            "arm": tests["label"],
             "change": tests["difference"],
             "interval": list(map(_interval, tests["low"], tests["high"])),
             "margin": tests["margin"],
