@@ -23,6 +23,7 @@ from permeda.study.plain_yaml import parse_yaml, read_mapping
 from permeda.study.presets import DEFAULTS, SHORT_KEYS
 
 FACTS = ("summary", "cost")  # what a parameter file may hold beside its presets; nothing reads `cost`
+GRID_LISTS = ("sizes", "shops", "repeats")
 STUDY_LISTS = ("fields", "objectives", "survivor_archives", "imported")
 
 
@@ -214,7 +215,7 @@ def _replaced(mapping: Any, path: list[str], text: str) -> dict[str, Any]:
 
 def _parse_for_study(key: str, text: str) -> Any:
     path = key.split(".")
-    is_list = path[0] in STUDY_LISTS and not text.startswith("{")
+    is_list = (path[0] in STUDY_LISTS or path[-1] in GRID_LISTS) and not text.startswith("{")
     return _parse_like([] if is_list else None, path[-1], text)
 
 

@@ -186,3 +186,8 @@ def test_the_estimate_scales_an_earlier_build_by_the_declaration(project, monkey
     (tmp_path / "manifest.json").write_text(json.dumps({"chapters": {"other": measured}}))
     assert "100 min" in minutes("other") and "No earlier" not in minutes("other")
     assert "300 min" in minutes("other", "generations=1200")
+
+
+def test_stages_are_set_with_commas(project):
+    (each, *_) = plan(project, assignments=("grids.claims.shops=2,5",)).values()
+    assert [len(stage.instances) for stage in each.study.grid("claims").stages] == [6, 15]
