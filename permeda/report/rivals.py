@@ -91,7 +91,7 @@ def standing(scores: pd.DataFrame, method: str, field: list[str]) -> str:
     leaders = f"{prose.names(first)} {'has' if len(first) == 1 else 'share'}"
     return (
         f"On {prose.objective(scores['objective'].iloc[0])} ({scope(scores)}), "
-        f"{quote(mean, [method, best(mean, field)])}, the best of the study's EDAs. "
+        f"{quote(mean, [method, best(mean, field)])}, the best of the study's untuned EDAs. "
         f"Of all the methods run, {leaders} the best mean."
     )
 
